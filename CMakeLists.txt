@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.29)
+project(Treefold VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# GCC's optimiser raises the last three falsely in inlined library code; the sanitizer build covers them.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-array-bounds -Wno-stringop-overflow
+  -Wno-maybe-uninitialized)
+
+foreach(package Arrow Parquet CLI11 FastFloat fmt GTest indicators OpenSSL re2 simdjson Threads yaml-cpp)
+  find_package(${package} REQUIRED)
+endforeach()
+find_library(UTF8PROC utf8proc REQUIRED)
+
+enable_testing()
+include(cmake/layers.cmake)
+
+# A layer may use those that it names, and all that they use.
+treefold_layer(base USES fmt::fmt yaml-cpp::yaml-cpp Threads::Threads ${UTF8PROC})
+treefold_layer(values USES treefold_base simdjson::simdjson FastFloat::fast_float OpenSSL::Crypto)
+treefold_layer(storage USES treefold_base Arrow::arrow_shared)
+treefold_layer(formats USES treefold_values treefold_storage Parquet::parquet_shared)
+treefold_layer(ops USES treefold_values)
+treefold_layer(expr USES treefold_ops re2::re2)
+treefold_layer(mapping USES treefold_expr)
+treefold_layer(plan USES treefold_expr)
+treefold_layer(steps USES treefold_mapping treefold_plan)
+treefold_layer(engine USES treefold_steps treefold_formats)
+treefold_layer(recipes USES treefold_engine)
+
+add_subdirectory(apps/cli)
+add_subdirectory(tests)

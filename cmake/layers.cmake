@@ -1,0 +1,36 @@
+# Each folder of src/ is a library, and its tests in tests/unit/ link with that library alone.
+
+file(GENERATE OUTPUT precompiled.cpp CONTENT "")
+add_library(treefold_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(treefold_precompiled PRIVATE fmt::fmt)
+target_precompile_headers(treefold_precompiled PRIVATE
+  <algorithm> <atomic> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <span> <string>
+  <unordered_map> <variant> <vector> <fmt/format.h>)
+
+function(treefold_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(treefold_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_include_directories(treefold_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(treefold_${name} PUBLIC ${layer_USES})
+  target_precompile_headers(treefold_${name} REUSE_FROM treefold_precompiled)
+  set_target_properties(treefold_${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+  treefold_test(${name}_test unit/${name} treefold_${name})
+endfunction()
+
+# One program of all the files in a folder of tests/.
+function(treefold_test name folder library)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE ${library} GTest::gtest_main)
+  # Tests take longer to optimise than to run.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+include(GoogleTest)

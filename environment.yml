@@ -1,0 +1,30 @@
+name: treefold
+channels:
+  - conda-forge
+dependencies:
+  # build
+  - cxx-compiler=2.0
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - mold=2.40
+  # libraries
+  - libarrow=25
+  - libparquet=25
+  - simdjson=4.6
+  - cli11=2.7
+  - yaml-cpp=0.8
+  - fmt=12.2
+  - re2=2025.11
+  - xxhash=0.8
+  - fast_float=8.1
+  - indicators=2.3
+  - libutf8proc=2.11
+  - openssl=3.6
+  # checks
+  - python=3.12
+  - gtest=1.18
+  - clang-tools=22.1
+  - clang-format=22.1
+  - ruff=0.16
+  - mypy=1.20

@@ -1,0 +1,98 @@
+// Checking, explaining and running a mapping. Every function here throws `Error`, and may be called from any thread.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "treefold/diagnostic.h"
+
+namespace treefold {
+
+struct Mapping {
+  std::string text;
+  std::string name;              // what messages call it; if empty, they do not point into the text
+  std::filesystem::path folder;  // that its paths are relative to
+
+  // In place of what the text says. These paths are relative to the working directory.
+  std::map<std::string, std::string> params;
+  std::map<std::string, std::vector<std::string>> sources;
+  std::map<std::string, std::string> targets;
+
+  static Mapping load(const std::filesystem::path& file);
+};
+
+struct Progress {
+  std::uint64_t bytes_read = 0;
+  std::uint64_t bytes_total = 0;  // 0 where it is not known
+};
+
+struct Settings {
+  std::size_t threads = 0;             // 0 for all cores
+  std::size_t memory_limit = 0;        // bytes; 0 for 70% of what the machine allows
+  std::size_t batch_bytes = 0;         // of input; 0 lets the engine choose. The result never depends on it
+  std::filesystem::path temp_dir;      // empty for the system's
+  std::optional<std::uint64_t> limit;  // records for each target
+
+  const std::atomic<bool>* cancel = nullptr;         // may be set from a signal handler
+  std::function<void(const Progress&)> on_progress;  // called by one thread at a time
+  std::function<void(const std::string&)> on_note;   // what the engine is doing, for the curious
+};
+
+struct Summary {
+  struct Read {
+    std::string source;
+    std::uint64_t records = 0;
+    std::uint64_t title_rows = 0;
+    std::uint64_t empty_rows = 0;
+    std::vector<std::string> files;
+  };
+  struct Written {
+    std::string dataset;
+    std::uint64_t records = 0;
+    std::vector<std::string> files;  // "-" for standard output
+  };
+  struct Link {
+    std::string field;  // "Order.Items"
+    std::string source;
+    std::uint64_t rows_without_parent = 0;
+  };
+
+  std::vector<Read> read;
+  std::vector<Written> written;
+  std::vector<Link> links;
+  std::vector<Diagnostic> warnings;
+  double seconds = 0;
+};
+
+// All targets appear when the whole run has succeeded, and none otherwise.
+Summary run(const Mapping& mapping, const Settings& settings = {});
+
+struct Explanation {
+  struct Dataset {
+    std::string name;
+    std::string schema;  // a tree, a line for each field
+  };
+  struct Stage {
+    std::string output;
+    std::vector<std::string> inputs;
+    std::string division;  // how its work may be divided
+    std::vector<std::string> operations;
+  };
+
+  std::vector<Dataset> datasets;
+  std::vector<Stage> stages;
+  std::vector<std::string> files;    // that a run would write
+  std::vector<std::string> sampled;  // sources whose types come from their first records alone
+  std::vector<Diagnostic> warnings;
+};
+
+// Writes nothing, and reads only samples unless they show an error. The `Error` holds all of the mapping's errors.
+Explanation explain(const Mapping& mapping, const Settings& settings = {});
+
+}  // namespace treefold

@@ -1,0 +1,58 @@
+// What every part of one run shares: its settings, its warnings, and the way back from a row to its file.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "treefold/diagnostic.h"
+
+namespace treefold {
+
+// Where a row came from: the file's number in the high bits, then its line, byte or row. Within a source,
+// ordinals rise with the order of the rows.
+using Ordinal = std::uint64_t;
+inline constexpr Ordinal kNoOrdinal = ~Ordinal{0};
+
+// All members may be used from any thread.
+class Context {
+ public:
+  using Locator = std::function<DataPlace(std::uint64_t position)>;
+
+  std::size_t threads = 1;
+  std::size_t batch_bytes = 0;  // of input; 0 lets the engine choose
+  std::filesystem::path temp_dir;
+  const std::atomic<bool>* cancel = nullptr;
+  std::function<void(std::uint64_t bytes)> on_bytes_read;
+
+  void check_cancel() const;
+
+  // The ordinal of position 0 in a new file.
+  Ordinal add_file(Locator locator);
+  [[nodiscard]] std::optional<DataPlace> place_of(Ordinal ordinal) const;
+
+  // Warnings that differ only in their place in the data are shown once, at the earliest ordinal. A count
+  // other than 0 is added up and shown.
+  void warn(Diagnostic diagnostic, std::uint64_t count = 0, Ordinal ordinal = kNoOrdinal);
+  // Gives the warnings in an order that does not depend on the threads, and forgets them.
+  std::vector<Diagnostic> take_warnings();
+
+ private:
+  struct Tally {
+    Diagnostic diagnostic;
+    std::uint64_t count = 0;
+    Ordinal ordinal = kNoOrdinal;
+  };
+
+  mutable std::mutex mutex_;
+  std::vector<Locator> files_;
+  std::map<std::tuple<std::size_t, std::size_t, std::string>, Tally> warnings_;
+};
+
+}  // namespace treefold

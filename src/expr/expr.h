@@ -1,0 +1,97 @@
+// Typed expressions. They are immutable, and are evaluated a column at a time over a Frame.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/context.h"
+#include "base/span.h"
+#include "values/cast.h"
+
+namespace treefold {
+
+// Names something that has a value in each row: a source's record, an array's element, an output field, a group.
+using Slot = std::uint32_t;
+
+struct Expr;
+using ExprPtr = std::shared_ptr<const Expr>;
+
+// What a function's kernel is given. An argument has `size` rows, or else one that stands for all.
+struct Call {
+  std::span<const Column> args;
+  std::size_t size = 0;
+  // Counts rows in a warning that points at the expression and at the record of the first of them.
+  std::function<void(Diagnostic warning, std::size_t first_row, std::uint64_t count)> warn;
+};
+
+// Gives `size` rows, or throws BadValue with the row. An absent argument counts as null, and no result is absent.
+using Kernel = std::function<Column(const Call&)>;
+
+// Gives a row for each segment of the arguments' rows, or throws BadValue with a row of the arguments.
+using Reducer = std::function<Column(std::span<const Column> args, std::span<const Offset> segments)>;
+
+// Turns each row into several: one for each element of `list`, or else for each member of `group`.
+struct Expansion {
+  ExprPtr list;
+  Slot element = 0;
+
+  Slot group = 0;
+  std::vector<std::pair<Slot, Slot>> members;  // a slot of the group's rows, and the slot that it gets here
+  std::optional<Slot> once_for;                // members that share their row of this slot count as one
+};
+
+struct Expr {
+  enum class Form : std::uint8_t {
+    constant,   // `value`
+    slot,       // `slot`
+    member,     // field `index` of args[0]; of an array of structs, the array of that field
+    element,    // args[0][args[1]], an array and an integer
+    position,   // the index of the element that `slot` stands on
+    row_id,     // the number of `slot`'s row in its whole dataset; `index` names the count of earlier batches
+    cast,       // args[0], by `cast_mode`
+    call,       // `kernel` of args
+    choice,     // args are condition, value, condition, value, ..., and last the value for all other rows
+    coalesce,   // the first of args that is not null
+    all,        // AND of args, in three values
+    any,        // OR
+    aggregate,  // `reducer` of args, over the rows that `expansions` give and `filter` keeps
+  };
+
+  // In choice, coalesce, all and any, a row that is decided does not reach the later args. Their values have
+  // exactly the expression's type.
+  Form form = Form::constant;
+  TypePtr type;
+  Span span;
+  std::string name;    // call, aggregate: the function, as the table spells it
+  std::string origin;  // of a reference, for messages: "column Price of Detail"
+  std::vector<ExprPtr> args;
+
+  Column value;
+  Slot slot = 0;
+  std::size_t index = 0;
+  CastMode cast_mode = CastMode::exact;
+  Kernel kernel;
+  bool is_volatile = false;  // call: differs from row to row even for the same arguments
+
+  Reducer reducer;
+  std::vector<Expansion> expansions;
+  ExprPtr filter;
+};
+
+inline ExprPtr share(Expr expr) { return std::make_shared<const Expr>(std::move(expr)); }
+
+ExprPtr make_constant(Column value, Span span = {});
+ExprPtr make_slot(Slot slot, TypePtr type, Span span = {}, std::string origin = {});
+// `of` is a struct, or arrays of one.
+ExprPtr make_member(ExprPtr of, std::size_t field, Span span = {}, std::string origin = {});
+
+// Whether it only leads to a value that is already there: a slot, or members of one.
+bool is_reference(const Expr& expr);
+// Calls `visit` for each slot that `expr` reads and does not itself bind.
+void each_free_slot(const Expr& expr, const std::function<void(Slot)>& visit);
+
+}  // namespace treefold

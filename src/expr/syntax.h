@@ -1,0 +1,63 @@
+// Expressions as they were written.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/span.h"
+#include "values/column.h"
+
+namespace treefold {
+
+struct Syntax {
+  enum class Form : std::uint8_t {
+    literal,  // `value`
+    param,    // $$name
+    name,     // the first word of a reference
+    member,   // args[0].name; `:fld.{A.b}.c` is the same as `A.b.c`
+    index,    // args[0][args[1]]
+    call,     // name(args), also for `:UDF.name(args)`
+    cast,     // args[0] AS type; `name` is CAST or TRY_CAST
+    star,     // the * of COUNT(*)
+  };
+
+  // Operators are calls too, named + - * / % || = != < <= > >= AND OR NOT, NEGATE for unary minus, and:
+  //   a IS NULL          ISNULL(a)                a[i, j]                        SLICE(a, i, j)
+  //   a IN (b, c)        IN(a, b, c)              CASE WHEN c THEN a ELSE b END  CASE(c, a, b)
+  //   a LIKE b           LIKE(a, b)               CASE x WHEN v THEN a END       CASE(x = v, a)
+  //   a BETWEEN b AND c  AND(a >= b, a <= c)      a NOT IN ..., a IS NOT NULL    NOT(...)
+  Form form = Form::literal;
+  Span span;       // all of it
+  Span name_span;  // the name alone
+  std::string name;
+  std::vector<Syntax> args;
+  Column value;  // of one row
+  TypePtr type;
+  bool quoted = false;    // the name stood in double quotes
+  bool distinct = false;  // call: DISTINCT stood before the arguments
+  std::string alias;      // an argument of a call, or a source, that is followed by `AS alias`
+};
+
+struct OrderSyntax {
+  Syntax key;
+  bool descending = false;
+  bool nulls_first = false;
+};
+
+// What `fields` may copy many of: `*`, `path.*` or `path.**`.
+struct WildcardSyntax {
+  std::optional<Syntax> path;
+  bool deep = false;
+};
+
+// All throw a mapping error that points at the character.
+Syntax parse_expression(const Text& text);
+// `EXPR [AS alias]`. `$parent` and `$group` are names here, with their `$`.
+Syntax parse_source(const Text& text);
+// `EXPR [ASC|DESC] [NULLS FIRST|LAST]`.
+OrderSyntax parse_order(const Text& text);
+// Empty if the text does not end in a wildcard.
+std::optional<WildcardSyntax> parse_wildcard(const Text& text);
+
+}  // namespace treefold

@@ -1,0 +1,67 @@
+// A dataset that is read from files, whatever their format.
+//
+// Its type is first guessed from a sample. A scan holds every value to that guess, and throws WrongGuess where
+// more of the input would have given another type; `settle` then looks at all of it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/yaml.h"
+#include "values/batch.h"
+#include "values/usage.h"
+
+namespace treefold {
+
+struct SourceSpec {
+  std::string name;
+  Span span;
+  std::vector<Text> paths;       // files, globs, folders or "-", ready to open
+  std::filesystem::path folder;  // that other paths among the options are relative to
+  Yaml options;                  // a map without `path`, or nothing
+};
+
+struct SourceCounts {
+  std::uint64_t records = 0;
+  std::uint64_t title_rows = 0;
+  std::uint64_t empty_rows = 0;
+};
+
+// For one thread, but for the morsels of its scans.
+class Source {
+ public:
+  // Checks the options and finds the files. `context` must outlive the source.
+  Source(SourceSpec spec, Context& context);
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  ~Source();
+
+  // Of the records: a struct. The first call reads the sample.
+  const TypePtr& type();
+  // Whether `type` is known to hold for the whole input.
+  [[nodiscard]] bool is_settled() const;
+  // Whether more input could change `type` with every value still fitting it, so that a scan would not notice.
+  [[nodiscard]] bool wavers() const;
+  // Makes `type` hold for the whole input, on all threads.
+  void settle();
+  // What there is to say about the present `type`.
+  [[nodiscard]] std::vector<Diagnostic> warnings() const;
+
+  // May be called again, and starts the counts anew. Columns that `usage` leaves out are not read, but the
+  // whole input is checked. `usage` must outlive the scan.
+  std::unique_ptr<Scan> scan(const Usage& usage);
+
+  [[nodiscard]] SourceCounts counts() const;
+  [[nodiscard]] std::vector<std::string> files() const;
+  // What a whole scan reports to Context::on_bytes_read; 0 if it is not known.
+  [[nodiscard]] std::uint64_t total_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace treefold

@@ -1,0 +1,40 @@
+// The rules that give numbers a type without losing a digit, shared by all text formats.
+//
+// A reader first guesses types from a sample, and then holds every value to the guess. The two halves here must
+// agree: `push_inferred_number` accepts a value only if seeing it in the sample would have left the type as it is.
+#pragma once
+
+#include <exception>
+
+#include "values/builder.h"
+#include "values/number.h"
+
+namespace treefold {
+
+// A value does not fit the type that a sample suggested. The job looks at the whole input and starts again.
+struct WrongGuess : std::exception {};
+
+class NumberFacts {
+ public:
+  void add(const Numeral& numeral);
+  void merge(const NumberFacts& other);
+
+  [[nodiscard]] bool any() const { return any_; }
+  [[nodiscard]] bool has_fraction() const { return places_ > 0; }
+  [[nodiscard]] bool has_exponent() const { return has_exponent_; }
+  // Null where no number type holds them all.
+  [[nodiscard]] TypePtr type() const;
+
+ private:
+  bool any_ = false;
+  bool has_exponent_ = false;
+  bool beyond_integer_ = false;
+  bool beyond_double_ = false;
+  std::size_t whole_digits_ = 0;
+  std::size_t places_ = 0;
+};
+
+// Says false, and adds nothing, if the number needs a wider type than the builder's.
+bool push_inferred_number(ColumnBuilder& builder, const Numeral& numeral);
+
+}  // namespace treefold

@@ -1,0 +1,209 @@
+#include "values/json/cursor.h"
+
+#include <simdjson.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <charconv>
+#include <vector>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "values/number.h"
+
+namespace treefold {
+
+struct JsonCursor::Tokenizer {
+  std::unique_ptr<simdjson::internal::dom_parser_implementation> simdjson;
+  Bytes copy;
+  Bytes unescaped;
+  std::array<std::uint32_t, 2> no_tokens{};
+
+  // Token tables are large, so each thread keeps the ones it has used.
+  static std::vector<std::unique_ptr<Tokenizer>>& spares() {
+    thread_local std::vector<std::unique_ptr<Tokenizer>> kept;
+    return kept;
+  }
+
+  static std::unique_ptr<Tokenizer> borrow() {
+    if (spares().empty()) return std::make_unique<Tokenizer>();
+    auto tokenizer = std::move(spares().back());
+    spares().pop_back();
+    return tokenizer;
+  }
+
+  simdjson::error_code run(std::string_view text) {
+    if (!simdjson || simdjson->capacity() < text.size()) {
+      const std::size_t capacity = text.size() + (text.size() / 2) + 1;
+      if (const auto error =
+              simdjson::get_active_implementation()->create_dom_parser_implementation(capacity, 1, simdjson)) {
+        return error;
+      }
+    }
+    return simdjson->stage1(reinterpret_cast<const std::uint8_t*>(text.data()), text.size(),
+                            simdjson::stage1_mode::regular);
+  }
+};
+
+namespace {
+
+// simdjson says that a text is bad, but not where.
+BadJson locate_fault(std::string_view text) {
+  if (const auto invalid = find_invalid_utf8(text)) {
+    return {"the bytes here are not UTF-8", *invalid, "name the file's character set with the option `encoding`"};
+  }
+  std::size_t opened = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (in_string && (c == '\n' || c == '\r')) break;
+    if (in_string && static_cast<unsigned char>(c) < ' ') {
+      return {"invalid JSON: a string holds a control character that is not escaped", at};
+    }
+    if (c == '\\' && at + 1 < text.size() && (text[at + 1] == '"' || text[at + 1] == '\\')) ++at;
+    if (c == '"') {
+      in_string = !in_string;
+      opened = at;
+    }
+  }
+  return {"invalid JSON: a string is not closed on its line", opened};
+}
+
+// Takes the four hex digits after a \u. Negative if they are none.
+std::int32_t take_hex(std::string_view& text) {
+  std::uint32_t code = 0;
+  if (text.size() < 4 || std::from_chars(text.data(), text.data() + 4, code, 16).ptr != text.data() + 4) return -1;
+  text.remove_prefix(4);
+  return static_cast<std::int32_t>(code);
+}
+
+std::int32_t take_code_point(std::string_view& text) {
+  constexpr std::int32_t kHighSurrogates = 0xD800;
+  constexpr std::int32_t kLowSurrogates = 0xDC00;
+  constexpr std::int32_t kSurrogatesEnd = 0xE000;
+  const std::int32_t first = take_hex(text);
+  if (first < kHighSurrogates || first >= kSurrogatesEnd) return first;
+  if (first >= kLowSurrogates || !text.starts_with("\\u")) return -1;
+  text.remove_prefix(2);
+  const std::int32_t second = take_hex(text);
+  if (second < kLowSurrogates || second >= kSurrogatesEnd) return -1;
+  return 0x10000 + ((first - kHighSurrogates) * 0x400) + (second - kLowSurrogates);
+}
+
+}  // namespace
+
+JsonCursor::JsonCursor(Bytes& text) : tokenizer_(Tokenizer::borrow()) { tokenize(text); }
+
+JsonCursor::JsonCursor(std::string_view text) : tokenizer_(Tokenizer::borrow()) {
+  tokenizer_->copy.clear();
+  append(tokenizer_->copy, text);
+  tokenize(tokenizer_->copy);
+}
+
+JsonCursor::~JsonCursor() { Tokenizer::spares().push_back(std::move(tokenizer_)); }
+
+void JsonCursor::tokenize(Bytes& text) {
+  text.reserve(0);
+  *text.end() = 0;
+  text_ = text.data();
+  size_ = text.size();
+  next_backslash_ = text_ + std::min(view(text).find('\\'), size_);
+  const simdjson::error_code error = size_ == 0 ? simdjson::EMPTY : tokenizer_->run(view(text));
+  if (error == simdjson::EMPTY) {
+    tokenizer_->no_tokens.fill(static_cast<std::uint32_t>(size_));
+    token_ = tokenizer_->no_tokens.data();
+    return;
+  }
+  if (error == simdjson::MEMALLOC || error == simdjson::CAPACITY) throw std::bad_alloc();
+  if (error != simdjson::SUCCESS) throw locate_fault(view(text));
+  token_ = tokenizer_->simdjson->structural_indexes.get();  // followed by the text's size, twice
+}
+
+std::string_view JsonCursor::unescape(std::string_view text) {
+  static constexpr std::string_view kEscapes = "\"\\/bfnrt";
+  static constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
+  const std::string_view after(text.data() + text.size(), text_ + size_);
+  next_backslash_ = after.data() + std::min(after.find('\\'), after.size());
+  Bytes& out = tokenizer_->unescaped;
+  out.clear();
+  out.reserve(text.size());
+  for (std::size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\')) {
+    append(out, text.substr(0, at));
+    const std::string_view escape = text.substr(at, 6);
+    text.remove_prefix(at + 2);
+    if (const std::size_t known = kEscapes.find(escape[1]); known != std::string_view::npos) {
+      out.push_back(kMeanings[known]);
+      continue;
+    }
+    const std::int32_t code = escape[1] == 'u' ? take_code_point(text) : -1;
+    if (code < 0) {
+      throw BadJson(fmt::format("invalid JSON: the escape in {} stands for no character", excerpt(escape)),
+                    static_cast<std::size_t>(escape.data() - text_));
+    }
+    char* bytes = out.room(4);
+    out.end_at(bytes + utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(bytes)));
+  }
+  append(out, text);
+  return view(out);
+}
+
+std::string_view JsonCursor::scalar() {
+  constexpr int kUsualPlaces = 6;
+  const std::string_view text = raw();
+  std::int64_t digits = 0;
+  if (!parse_usual_number(text, kUsualPlaces, '.', digits) && text != "null" && text != "true" && text != "false" &&
+      !scan_numeral(text, NumberGrammar::json)) {
+    fail("a value");
+  }
+  ++token_;
+  return text;
+}
+
+void JsonCursor::skip(std::size_t depth) {
+  const char first = peek();
+  if (first == '"') {
+    string();
+  } else if (first == '{') {
+    check_depth(depth);
+    each_member([&](std::string_view) { skip(depth + 1); });
+  } else if (first == '[') {
+    check_depth(depth);
+    each_element([&] { skip(depth + 1); });
+  } else {
+    scalar();
+  }
+}
+
+void JsonCursor::copy(Bytes& out, std::size_t depth) {
+  const std::uint32_t* first = token_;
+  skip(depth);
+  const std::uint32_t* last = std::exchange(token_, first);
+  char* to = out.room(*last - *first);
+  for (; token_ != last; ++token_) {
+    const std::string_view text = raw();
+    to = copy_padded(to, text.data(), text.size());
+  }
+  out.end_at(to);
+}
+
+void JsonCursor::check_depth(std::size_t depth) const {
+  if (depth >= kMaxNesting)
+    throw BadJson("values nest deeper than the limit of " + counted(kMaxNesting, "level"), offset());
+}
+
+void JsonCursor::expect_end() const {
+  if (!at_end()) fail("the end of the text");
+}
+
+void JsonCursor::fail(std::string_view expected) const {
+  throw BadJson(fmt::format("invalid JSON: expected {}, but {}", expected,
+                            at_end() ? "the text ends" : "found " + excerpt(raw())),
+                offset());
+}
+
+void JsonCursor::fail_expecting(char wanted, char other) const {
+  if (wanted == '"') fail("a string in double quotes");
+  fail(other == 0 ? fmt::format("'{}'", wanted) : fmt::format("'{}' or '{}'", wanted, other));
+}
+
+}  // namespace treefold

@@ -1,0 +1,191 @@
+#include "values/json/decoder.h"
+
+#include "base/strings.h"
+#include "values/inference.h"
+#include "values/json/encoder.h"
+#include "values/parse.h"
+#include "values/type_text.h"
+
+namespace treefold {
+
+JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, std::size_t depth)
+    : builder_(&builder), decoding_(&decoding), depth_(depth) {
+  if (!builder.is_read()) {
+    usual_ = Usual::unread;
+    return;
+  }
+  const Type& type = builder.type();
+  is_guess_ = decoding.verifies_guess && type.inferred;
+  scale_ = type.scale;
+  if (type.kind == Kind::string && type.max_length == 0) {
+    usual_ = Usual::string;
+  } else if (type.kind == Kind::integer || (type.kind == Kind::decimal && type.precision == kNarrowPrecision)) {
+    usual_ = Usual::narrow_number;
+  } else if (type.kind == Kind::array) {
+    usual_ = Usual::array;
+    children_.emplace_back(builder.child(0), decoding, depth + 1);
+  } else if (type.kind == Kind::map) {
+    children_.emplace_back(builder.child(0).child(1), decoding, depth + 1);
+  } else if (type.kind == Kind::structure) {
+    usual_ = Usual::structure;
+    children_.reserve(type.fields.size());
+    for (const Field& field : type.fields) {
+      // An inlined field's members stand at the struct's own level.
+      JsonDecoder& child =
+          children_.emplace_back(builder.child(children_.size()), decoding, field.inlined ? depth : depth + 1);
+      child.name_ = field.name;
+      append(child.quoted_name_, json_string(field.name));
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void JsonDecoder::decode_value(JsonCursor& cursor) {
+  const char first = cursor.peek();
+  std::int64_t digits = 0;
+  if (usual_ == Usual::string && first == '"') {
+    builder_->push_padded(cursor.string());
+  } else if (usual_ == Usual::narrow_number && parse_usual_number(cursor.raw(), scale_, '.', digits)) {
+    builder_->push(digits);
+    cursor.advance();
+  } else if (usual_ == Usual::structure && first == '{') {
+    decode_struct(cursor);
+  } else if (usual_ == Usual::array && first == '[') {
+    decode_array(cursor);
+  } else {
+    decode_unusual(cursor);
+  }
+}
+
+void JsonDecoder::decode(JsonCursor& cursor) { decode_value(cursor); }
+
+void JsonDecoder::decode_text(std::string_view text) {
+  const std::size_t size = builder_->size();
+  try {
+    JsonCursor cursor(text);
+    decode(cursor);
+    cursor.expect_end();
+  } catch (BadValue& bad) {
+    builder_->truncate(size);
+    bad.message += " in " + excerpt(text);
+    throw;
+  }
+}
+
+[[gnu::always_inline]] inline void JsonDecoder::decode_member(JsonCursor& cursor, std::size_t row) {
+  if (usual_ == Usual::unread) {
+    if (cursor.peek() == '"') {
+      cursor.string();
+    } else {
+      cursor.skip(depth_);
+    }
+    return;
+  }
+  if (builder_->size() != row) [[unlikely]] {
+    if (builder_->size() > row) {
+      if (!decoding_->on_repeated_key) throw BadValue("an object has this key twice");
+      decoding_->on_repeated_key(name_);
+      builder_->truncate(row);
+    }
+    builder_->pad_to(row, State::absent);
+  }
+  decode_value(cursor);
+}
+
+void JsonDecoder::decode_as_field(JsonCursor& cursor, std::size_t field) {
+  children_[field].decode_member(cursor, builder_->size());
+  builder_->end_struct();
+}
+
+void JsonDecoder::decode_struct(JsonCursor& cursor) {
+  const std::size_t row = builder_->size();
+  JsonDecoder* const fields = children_.data();
+  JsonDecoder* const fields_end = fields + children_.size();
+  JsonDecoder* expected = fields;  // keys mostly come in the same order
+  cursor.advance();
+  for (bool next = !cursor.accept('}'); next; next = cursor.more('}')) {
+    const bool as_expected = expected != fields_end && cursor.accept_key(view(expected->quoted_name_));
+    JsonDecoder* field = as_expected ? expected : fields + find_field(cursor);
+    try {
+      field->decode_member(cursor, row);
+    } catch (BadValue& bad) {
+      bad.inside(spell_name(field->name_));
+      throw;
+    }
+    expected = field + 1;
+  }
+  builder_->end_struct();
+}
+
+std::size_t JsonDecoder::find_field(JsonCursor& cursor) {
+  if (fields_by_name_.empty()) {
+    for (std::size_t i = 0; i < children_.size(); ++i) fields_by_name_.emplace(children_[i].name_, i);
+  }
+  const std::string_view key = cursor.key();
+  if (const auto found = fields_by_name_.find(key); found != fields_by_name_.end()) return found->second;
+  if (is_guess_) throw WrongGuess();
+  throw BadValue(fmt::format("the field {} is not in the schema", excerpt(key)), "add it to the schema or the type");
+}
+
+void JsonDecoder::decode_array(JsonCursor& cursor) {
+  JsonDecoder& elements = children_.front();
+  std::size_t index = 0;
+  cursor.advance();
+  for (bool next = !cursor.accept(']'); next; next = cursor.more(']'), ++index) {
+    try {
+      elements.decode_value(cursor);
+    } catch (BadValue& bad) {
+      bad.inside(fmt::format("[{}]", index));
+      throw;
+    }
+  }
+  builder_->end_list();
+}
+
+void JsonDecoder::decode_map(JsonCursor& cursor) {
+  ColumnBuilder& entries = builder_->child(0);
+  std::string key;
+  cursor.each_member([&](std::string_view name) {
+    key = name;
+    try {
+      push_parsed(entries.child(0), key, decoding_->rounding);
+      children_.front().decode(cursor);
+    } catch (BadValue& bad) {
+      bad.inside(spell_name(key));
+      throw;
+    }
+    entries.end_struct();
+  });
+  builder_->end_list();
+}
+
+void JsonDecoder::decode_unusual(JsonCursor& cursor) {
+  const Type& type = builder_->type();
+  const char first = cursor.peek();
+  if (first == 'n') {
+    cursor.scalar();
+    builder_->push_missing();
+  } else if (type.kind == Kind::json) {
+    cursor.copy(builder_->text_bytes(), depth_);
+    builder_->end_text();
+  } else if (type.kind == Kind::map && first == '{') {
+    decode_map(cursor);
+  } else if (is_guess_) {
+    if (first == '"' || first == '{' || first == '[') throw WrongGuess();
+    const std::string_view text = cursor.scalar();
+    if (const auto numeral = scan_numeral(text, NumberGrammar::json)) {
+      if (!push_inferred_number(*builder_, *numeral)) throw WrongGuess();
+    } else {
+      if (type.kind != Kind::boolean) throw WrongGuess();
+      builder_->push(first == 't');
+    }
+  } else if (first == '{' || first == '[' || type.is_nested()) {
+    Bytes shown;
+    cursor.copy(shown, depth_);
+    throw BadValue(fmt::format("{} is not of the type {}", excerpt(view(shown)), brief_type_name(type)),
+                   "the type json holds any value");
+  } else {
+    push_parsed(*builder_, first == '"' ? cursor.string() : cursor.scalar(), decoding_->rounding);
+  }
+}
+
+}  // namespace treefold

@@ -1,0 +1,60 @@
+// JSON straight into column buffers, led by the type.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "values/builder.h"
+#include "values/json/cursor.h"
+#include "values/number.h"
+
+namespace treefold {
+
+struct JsonDecoding {
+  Rounding rounding = Rounding::forbid;
+  // A value that does not fit an inferred type throws WrongGuess. Otherwise all types count as stated: a value
+  // is converted where that loses nothing, and else throws BadValue.
+  bool verifies_guess = false;
+  // Called for an object that has a key twice; the last value then stands. Without it, that throws BadValue.
+  std::function<void(std::string_view key)> on_repeated_key;
+};
+
+class JsonDecoder {
+ public:
+  // The builder and `decoding` must outlive the decoder.
+  JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, std::size_t depth = 0);
+
+  // Adds the cursor's next value. After a throw the builder may hold part of it.
+  void decode(JsonCursor& cursor);
+  // Adds the one value in `text`, or throws and adds nothing.
+  void decode_text(std::string_view text);
+  // For a struct: adds one that has the cursor's next value in this field, and no other.
+  void decode_as_field(JsonCursor& cursor, std::size_t field);
+
+ private:
+  void decode_value(JsonCursor& cursor);
+  void decode_struct(JsonCursor& cursor);
+  void decode_array(JsonCursor& cursor);
+  void decode_map(JsonCursor& cursor);
+  void decode_unusual(JsonCursor& cursor);
+  void decode_member(JsonCursor& cursor, std::size_t row);
+  std::size_t find_field(JsonCursor& cursor);
+
+  // What the next value is expected to be, and is tested for first.
+  enum class Usual : std::uint8_t { unread, string, narrow_number, structure, array, other };
+
+  ColumnBuilder* builder_;
+  const JsonDecoding* decoding_;
+  std::size_t depth_;
+  Usual usual_ = Usual::other;
+  bool is_guess_ = false;
+  int scale_ = 0;
+  std::string_view name_;  // of a struct's field
+  Bytes quoted_name_;
+  std::vector<JsonDecoder> children_;
+  std::unordered_map<std::string_view, std::size_t> fields_by_name_;
+};
+
+}  // namespace treefold

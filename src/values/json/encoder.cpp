@@ -1,0 +1,221 @@
+#include "values/json/encoder.h"
+
+#include <cmath>
+
+#include "base/byte_masks.h"
+#include "values/print.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::size_t kLongestEscape = 6;
+
+bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
+
+char* write_escaped(char* out, std::string_view text) {
+  static constexpr std::string_view kSpecial = "\"\\\b\f\n\r\t";
+  static constexpr std::string_view kLetters = "\"\\bfnrt";
+  static constexpr std::string_view kHex = "0123456789abcdef";
+  *out++ = '"';
+  for (const char c : text) {
+    if (!needs_escape(c)) [[likely]] {
+      *out++ = c;
+    } else if (const std::size_t known = kSpecial.find(c); known != std::string_view::npos) {
+      *out++ = '\\';
+      *out++ = kLetters[known];
+    } else {
+      out = std::copy_n("\\u00", 4, out);
+      *out++ = kHex[static_cast<unsigned char>(c) / 16];
+      *out++ = kHex[static_cast<unsigned char>(c) % 16];
+    }
+  }
+  *out++ = '"';
+  return out;
+}
+
+// Each member and element is written with a comma after it, which the closing bracket replaces.
+char* close_with(char* out, const char* first, char closer) {
+  out -= out != first ? 1 : 0;
+  *out++ = closer;
+  return out;
+}
+
+}  // namespace
+
+JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
+    : column_(&column), states_(column.states.as<State>()), kind_(column.type->kind), omit_nulls_(omit_nulls) {
+  constexpr std::size_t kPunctuation = 8;  // null, or quotes or brackets, and a comma
+  const Layout layout = column.type->layout();
+  most_bytes_ = column.size * (value_width(layout) != 0 ? kLongestScalar + kPunctuation : kPunctuation);
+  if (layout == Layout::bytes) {
+    needs_escapes_ = kind_ == Kind::string && any_byte(column.all_bytes(), [](char c) { return needs_escape(c); });
+    most_bytes_ += column.all_bytes().size() * (needs_escapes_ || kind_ == Kind::binary ? kLongestEscape : 1);
+  }
+  // A map's keys may need quoting as text, whatever their type.
+  const std::vector<Column>& parts = kind_ == Kind::map ? column.elements().children : column.children;
+  children_.reserve(parts.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    JsonEncoder& child = children_.emplace_back(parts[i], omit_nulls);
+    if (kind_ == Kind::structure) {
+      append(child.key_, json_string(column.type->fields[i].name) + ":");
+      child.inlined_ = column.type->fields[i].inlined;
+    }
+    const bool is_json_key = kind_ == Kind::map && i == 0 && child.kind_ == Kind::json;
+    most_bytes_ += (child.most_bytes_ * (is_json_key ? 2 : 1)) + (child.key_.size() * column.size);
+  }
+}
+
+[[gnu::always_inline]] inline char* JsonEncoder::write_present(char* out, std::size_t row) const {
+  switch (kind_) {
+    case Kind::integer:
+      return write_integer(out, column_->at<std::int64_t>(row));
+    case Kind::decimal:
+      return write_decimal(out, column_->digits(row), column_->type->scale, Zeros::trim);
+    case Kind::string: {
+      const std::string_view text = column_->text(row);
+      if (needs_escapes_) return write_escaped(out, text);
+      *out = '"';
+      out = copy_padded(out + 1, text.data(), text.size());
+      *out = '"';
+      return out + 1;
+    }
+    case Kind::date:
+      *out = '"';
+      out = write_date(out + 1, column_->at<std::int64_t>(row));
+      *out = '"';
+      return out + 1;
+    case Kind::structure:
+      return write_struct(out, row);
+    case Kind::array:
+      return write_array(out, row);
+    default:
+      return write_other(out, row);
+  }
+}
+
+char* JsonEncoder::write(char* out, std::size_t row) const {
+  if (states_ != nullptr && states_[row] != State::present) return std::copy_n("null", 4, out);
+  return write_present(out, row);
+}
+
+char* JsonEncoder::write_struct(char* out, std::size_t row) const {
+  *out++ = '{';
+  const char* const first = out;
+  for (const JsonEncoder& field : children_) {
+    const State state = field.states_ == nullptr ? State::present : field.states_[row];
+    if (state != State::present || field.inlined_) [[unlikely]] {
+      if (state == State::present) {
+        out = field.write_inlined(out, row);
+      } else if (state == State::null && !omit_nulls_ && !field.inlined_) {
+        out = std::copy_n("null,", 5, copy_padded(out, field.key_.data(), field.key_.size()));
+      }
+      continue;
+    }
+    out = field.write_present(copy_padded(out, field.key_.data(), field.key_.size()), row);
+    *out++ = ',';
+  }
+  return close_with(out, first, '}');
+}
+
+// Writes the object and then takes its braces off.
+char* JsonEncoder::write_inlined(char* out, std::size_t row) const {
+  const auto inner = static_cast<std::size_t>(write(out, row) - out) - 2;
+  if (inner == 0) return out;
+  std::memmove(out, out + 1, inner);
+  out[inner] = ',';
+  return out + inner + 1;
+}
+
+char* JsonEncoder::write_array(char* out, std::size_t row) const {
+  *out++ = '[';
+  const char* const first = out;
+  const JsonEncoder& elements = children_.front();
+  for (std::size_t i = column_->begin_of(row), end = column_->end_of(row); i < end; ++i) {
+    out = elements.write(out, i);
+    *out++ = ',';
+  }
+  return close_with(out, first, ']');
+}
+
+char* JsonEncoder::write_map(char* out, std::size_t row) const {
+  *out++ = '{';
+  const char* const first = out;
+  const JsonEncoder& keys = children_[0];
+  const JsonEncoder& values = children_[1];
+  for (std::size_t i = column_->begin_of(row); i < column_->end_of(row); ++i) {
+    if (omit_nulls_ && values.column_->is_missing(i)) continue;
+    out = keys.kind_ == Kind::string ? keys.write(out, i) : write_escaped(out, value_text(*keys.column_, i));
+    *out++ = ':';
+    out = values.write(out, i);
+    *out++ = ',';
+  }
+  return close_with(out, first, '}');
+}
+
+char* JsonEncoder::write_other(char* out, std::size_t row) const {
+  if (kind_ == Kind::map) return write_map(out, row);
+  if (kind_ == Kind::json) return copy_padded(out, column_->text(row).data(), column_->text(row).size());
+  if (kind_ == Kind::binary) return write_escaped(out, encode_base64(column_->text(row)));
+  const bool bare = kind_ == Kind::boolean || (kind_ == Kind::real && std::isfinite(column_->at<double>(row)));
+  if (bare) return write_scalar(out, *column_, row, Zeros::trim);
+  *out = '"';
+  out = write_scalar(out + 1, *column_, row, Zeros::trim);
+  *out = '"';
+  return out + 1;
+}
+
+Column encode_json(const Column& column, bool omit_nulls) {
+  if (column.type->kind == Kind::json) return column;
+  const JsonEncoder encoder(column, omit_nulls);
+  Bytes text(encoder.most_bytes());
+  Vec<Offset> offsets(column.size + 1, 0);
+  char* out = text.data();
+  for (std::size_t row = 0; row < column.size; ++row) {
+    if (!column.is_missing(row)) out = encoder.write(out, row);
+    offsets[row + 1] = out - text.data();
+  }
+  Bytes exact;  // the estimate is generous, and the column may be kept for long
+  exact.append({text.data(), out});
+  return {.type = plain_type(Kind::json),
+          .size = column.size,
+          .states = column.states,
+          .values = std::move(exact),
+          .offsets = std::move(offsets)};
+}
+
+std::string json_string(std::string_view text) {
+  std::string quoted((text.size() * kLongestEscape) + 2, '\0');
+  quoted.resize(static_cast<std::size_t>(write_escaped(quoted.data(), text) - quoted.data()));
+  return quoted;
+}
+
+void indent_json(Bytes& out, std::string_view compact, std::size_t level) {
+  const auto new_line = [&] {
+    out.push_back('\n');
+    out.resize(out.size() + (level * 2), ' ');
+  };
+  for (std::size_t at = 0; at < compact.size(); ++at) {
+    const char c = compact[at];
+    if (c == '}' || c == ']') {
+      --level;
+      new_line();
+    }
+    out.push_back(c);
+    if (c == '"') {
+      const std::size_t start = ++at;
+      while (compact[at] != '"') at += compact[at] == '\\' ? 2 : 1;
+      append(out, compact.substr(start, at + 1 - start));
+    } else if (c == ':') {
+      out.push_back(' ');
+    } else if (c == ',') {
+      new_line();
+    } else if ((c == '{' || c == '[') && (compact[at + 1] == '}' || compact[at + 1] == ']')) {
+      out.push_back(compact[++at]);
+    } else if (c == '{' || c == '[') {
+      ++level;
+      new_line();
+    }
+  }
+}
+
+}  // namespace treefold

@@ -1,0 +1,102 @@
+// The types of values. They are immutable and shared.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace treefold {
+
+enum class Kind : std::uint8_t {
+  null,  // of a column that holds no value; it fits any type
+  boolean,
+  integer,
+  decimal,
+  real,  // users know it as `double`
+  string,
+  binary,
+  json,  // compact JSON text, never the text `null`
+  date,
+  time,
+  timestamp,
+  timestamptz,
+  array,
+  structure,
+  map,
+};
+
+// How a column of a type is stored; see column.h.
+enum class Layout : std::uint8_t { none, byte, int64, int128, real, bytes, list, fields };
+
+inline constexpr int kMaxPrecision = 38;
+inline constexpr int kNarrowPrecision = 18;  // decimals up to this are stored in 64 bits
+inline constexpr int kIntegerDigits = 19;
+inline constexpr int kMicroseconds = 6;
+inline constexpr int kNanoseconds = 9;
+
+struct Type;
+using TypePtr = std::shared_ptr<const Type>;
+
+struct Field {
+  std::string name;
+  TypePtr type;
+  // A map or `json` object whose members stand in JSON where the field would.
+  bool inlined = false;
+  std::string description;
+};
+
+struct Type {
+  Kind kind = Kind::null;
+  int precision = 0;           // decimal
+  int scale = 0;               // decimal; for times and timestamps, the digits of a second
+  std::size_t max_length = 0;  // string; 0 for any
+  bool inferred = false;       // found in the data, not stated by the file or the user
+  TypePtr element;             // array; for a map, a struct of `key` and `value`
+  std::vector<Field> fields;   // struct
+  std::string struct_name;     // struct: the name of the record, in formats that have one
+
+  [[nodiscard]] Layout layout() const;
+  [[nodiscard]] bool is_exact() const { return kind == Kind::integer || kind == Kind::decimal; }
+  [[nodiscard]] bool is_number() const { return is_exact() || kind == Kind::real; }
+  [[nodiscard]] bool is_timestamp() const { return kind == Kind::timestamp || kind == Kind::timestamptz; }
+  [[nodiscard]] bool is_dated() const { return kind == Kind::date || is_timestamp(); }
+  [[nodiscard]] bool is_temporal() const { return kind == Kind::time || is_dated(); }
+  [[nodiscard]] bool is_list() const { return kind == Kind::array || kind == Kind::map; }
+  [[nodiscard]] bool is_nested() const { return is_list() || kind == Kind::structure; }
+  // Digits before the point, for an exact number.
+  [[nodiscard]] int whole_digits() const { return kind == Kind::integer ? kIntegerDigits : precision - scale; }
+  [[nodiscard]] const TypePtr& key_type() const { return element->fields[0].type; }
+  [[nodiscard]] const TypePtr& value_type() const { return element->fields[1].type; }
+
+  // An exact match, or else the only field that differs in letter case alone.
+  [[nodiscard]] std::optional<std::size_t> find_field(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> field_names() const;
+};
+
+// A type without parameters. Times and timestamps are in microseconds.
+const TypePtr& plain_type(Kind kind);
+TypePtr decimal_type(int precision, int scale);
+TypePtr temporal_type(Kind kind, int scale);
+TypePtr array_type(TypePtr element);
+TypePtr map_type(TypePtr key, TypePtr value);
+TypePtr struct_type(std::vector<Field> fields);
+// `type` with another element, or with other fields.
+TypePtr with_element(const Type& type, TypePtr element);
+TypePtr with_fields(const Type& type, std::vector<Field> fields);
+TypePtr as_inferred(const TypePtr& type);
+
+// Whether values of the two are the same. Descriptions and where a type came from do not count.
+bool same_type(const Type& a, const Type& b);
+
+enum class Clash : std::uint8_t { fail, become_json };
+// The type that holds the values of both, with struct fields matched by name. Null if there is none.
+TypePtr common_type(const TypePtr& a, const TypePtr& b, Clash clash = Clash::fail);
+
+// For each field of the struct `to`, the field of `from` with its name: exactly, or else letter case aside.
+std::vector<std::optional<std::size_t>> match_fields(const Type& to, const Type& from);
+
+}  // namespace treefold
