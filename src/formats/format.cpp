@@ -1,0 +1,10 @@
+#include "formats/format.h"
+
+namespace treefold {
+
+std::span<const Format> formats() {
+  static const std::vector<Format> all{};
+  return all;
+}
+
+}  // namespace treefold

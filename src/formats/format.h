@@ -1,0 +1,100 @@
+// What a file format implements. A new format is a folder beside this file, and one line in format.cpp.
+//
+// Source and Target do all that formats share: finding files, `types`, `schema`, `file_column`, `value`, unknown
+// options, compression around text, and the commit.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/yaml.h"
+#include "storage/input_file.h"
+#include "values/batch.h"
+#include "values/usage.h"
+
+namespace treefold {
+
+// What a reader is made from. It outlives the reader and its scans.
+struct Reading {
+  Context& context;
+  std::string source;
+  Span span;
+  Yaml options;  // a map, whose keys are known to apply to the format
+  std::vector<InputFile> files;
+  // For each file, the ordinal of its position 0. A record's ordinal is this plus its position.
+  std::vector<Ordinal> ordinals;
+  // Kind::map or Kind::structure, where `types` says which the object at a path of keys is.
+  std::function<std::optional<Kind>(const std::vector<std::string>& path)> object_kinds;
+
+  // A scan adds what it skips.
+  std::atomic<std::uint64_t> title_rows = 0;
+  std::atomic<std::uint64_t> empty_rows = 0;
+};
+
+enum class Extent : std::uint8_t { sample, whole };
+
+struct Inference {
+  TypePtr type;         // of the records of all files: a struct
+  bool settled = true;  // it holds for the whole input
+  bool wavers = false;  // more input could change it with every value still fitting it
+  // What there is to say about a field's type, unless `types` states another.
+  std::vector<std::pair<std::string, Diagnostic>> warnings;
+};
+
+// Reads all files of one source.
+class Reader : public Interface {
+ public:
+  // The files' own type. It is not called for a source that has a `schema`.
+  virtual Inference infer(Extent extent) = 0;
+
+  // One file's records as `type`: the last inferred type after `types`, or the `schema`. A value that does not fit
+  // it throws WrongGuess where the type is `inferred` and not settled, and is otherwise a data error. Fields that
+  // the file lacks are missing, and fields that `usage` leaves out have no type. `next` reports its share of the
+  // file's stored bytes to Context::on_bytes_read, if that is set. A morsel may outlive its scan, but not the reader.
+  virtual std::unique_ptr<Scan> scan(std::size_t file, const TypePtr& type, const Usage& usage) = 0;
+
+  // The line or row that a position in the file stands for. From any thread.
+  [[nodiscard]] virtual DataPlace locate(std::size_t file, std::uint64_t position) const = 0;
+};
+
+// What a writer is made from. It outlives the writer.
+struct Writing {
+  Context& context;
+  std::string dataset;
+  Span span;     // of the path
+  Yaml options;  // a map, whose keys are known to apply to the format
+  TypePtr type;  // of the records: a struct, unless the format takes the option `value`
+};
+
+// Writes one file. Its constructor checks the options against the type.
+class Writer : public Interface {
+ public:
+  // `output` outlives the writing, and is closed by the caller.
+  virtual void begin(OutputStream& output) = 0;
+  // Encodes on any thread. What it gives is run one at a time, in the order of the batches, and must hold what it
+  // needs of the batch. A batch is never empty, and all its columns are read.
+  [[nodiscard]] virtual std::function<void()> prepare(const Batch& batch) = 0;
+  virtual void finish() = 0;
+};
+
+struct Format {
+  std::string name;
+  std::vector<std::string> extensions;  // in lower case, with the dot
+  // Text takes `encoding`, and `compression` goes around it. Any other format's writer reads `compression` itself.
+  bool is_text = false;
+  // Beside those that all formats take.
+  std::vector<std::string> source_options;
+  std::vector<std::string> target_options;
+  std::function<std::unique_ptr<Reader>(Reading&)> make_reader;
+  std::function<std::unique_ptr<Writer>(const Writing&)> make_writer;
+};
+
+std::span<const Format> formats();
+
+}  // namespace treefold

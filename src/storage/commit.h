@@ -1,0 +1,30 @@
+// The files of one run, which appear together or not at all.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "storage/file_system.h"
+
+namespace treefold {
+
+class Commit {
+ public:
+  Commit() = default;
+  Commit(const Commit&) = delete;
+  Commit& operator=(const Commit&) = delete;
+  // Removes all that was not published.
+  ~Commit();
+
+  // From any thread. The stream lives as long as the commit, and must be closed before `publish`.
+  OutputStream& create(FileSystem& file_system, const std::string& path);
+  void publish();
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<PendingFile>> files_;
+};
+
+}  // namespace treefold

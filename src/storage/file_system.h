@@ -1,0 +1,77 @@
+// All that Treefold asks of a place that holds files. An object store, or a test that injects faults, implements
+// `FileSystem`. Failures throw a resource error that names the path.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace treefold {
+
+// The path of standard input and standard output.
+inline constexpr std::string_view kStandardStream = "-";
+
+class Interface {
+ public:
+  Interface() = default;
+  Interface(const Interface&) = delete;
+  Interface& operator=(const Interface&) = delete;
+  virtual ~Interface() = default;
+};
+
+// For one thread at a time.
+class InputStream : public Interface {
+ public:
+  // Gives the number of bytes read, which is 0 only at the end.
+  virtual std::size_t read(std::span<char> out) = 0;
+};
+
+// For any threads at once.
+class RandomInput : public Interface {
+ public:
+  [[nodiscard]] virtual std::uint64_t size() const = 0;
+  // Fills `out`, unless the file ends first.
+  [[nodiscard]] virtual std::size_t read_at(std::uint64_t offset, std::span<char> out) const = 0;
+};
+
+// For one thread at a time.
+class OutputStream : public Interface {
+ public:
+  virtual void write(std::string_view bytes) = 0;
+  virtual void close() = 0;
+};
+
+// A file that appears at its path only when it is published. Otherwise its destructor leaves no trace of it.
+class PendingFile : public OutputStream {
+ public:
+  // After `close`.
+  virtual void publish() = 0;
+};
+
+enum class FileKind : std::uint8_t {
+  missing,
+  regular,
+  folder,
+  stream,  // a pipe or a device: it can be read only once, and what is written cannot be taken back
+};
+
+// For any threads at once.
+class FileSystem : public Interface {
+ public:
+  [[nodiscard]] virtual FileKind kind_of(const std::string& path) = 0;
+  // The paths that match a pattern with `*`, `?`, `[...]` or `**`, in any order.
+  [[nodiscard]] virtual std::vector<std::string> glob(const std::string& pattern) = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<RandomInput> open_file(const std::string& path) = 0;
+  [[nodiscard]] virtual std::unique_ptr<InputStream> open_stream(const std::string& path) = 0;
+  // Makes the folders on the way, too.
+  [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;
+};
+
+// The file system that holds `path`.
+FileSystem& file_system_of(const std::string& path);
+
+}  // namespace treefold
