@@ -1,0 +1,45 @@
+// Expressions over frames, a column at a time. A fault in a row throws a data error that names the place in the
+// mapping and the source record.
+#pragma once
+
+#include "base/errors.h"
+#include "expr/frame.h"
+
+namespace treefold {
+
+class Evaluator {
+ public:
+  // `earlier_rows[i]` is what a `row_id` with index i + 1 adds to its row; index 0 adds nothing.
+  explicit Evaluator(Context& context, std::vector<std::int64_t> earlier_rows = {})
+      : context_(&context), earlier_rows_(std::move(earlier_rows)) {}
+
+  [[nodiscard]] Context& context() const { return *context_; }
+
+  // A value for each row. Only a reference can give absent ones.
+  [[nodiscard]] Column values(const Expr& expr, const FramePtr& frame) const { return locate(expr, frame).values(); }
+  [[nodiscard]] std::vector<Column> values(std::span<const ExprPtr> exprs, const FramePtr& frame) const;
+  // The same without moving what is already there.
+  [[nodiscard]] Binding locate(const Expr& expr, const FramePtr& frame) const;
+
+  // The rows for which `condition` is true.
+  [[nodiscard]] FramePtr filter(const Expr& condition, const FramePtr& frame) const;
+  [[nodiscard]] FramePtr expand(const Expansion& expansion, const FramePtr& frame) const;
+
+  // `bad.row` is a row of `frame`.
+  [[nodiscard]] Error row_error(const BadValue& bad, const Expr& expr, const Frame& frame) const;
+
+ private:
+  [[nodiscard]] Column compute(const Expr& expr, const FramePtr& frame) const;
+  [[nodiscard]] Binding element(const Expr& expr, const FramePtr& frame) const;
+  [[nodiscard]] Column row_ids(const Expr& expr, const Frame& frame) const;
+  [[nodiscard]] Column call(const Expr& expr, const FramePtr& frame) const;
+  [[nodiscard]] Column aggregate(const Expr& expr, const FramePtr& frame) const;
+
+  Context* context_;
+  std::vector<std::int64_t> earlier_rows_;
+};
+
+// The one value of an expression that reads no slot.
+Column evaluate_constant(const Expr& expr, Context& context);
+
+}  // namespace treefold

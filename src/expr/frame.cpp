@@ -1,0 +1,111 @@
+#include "expr/frame.h"
+
+#include <ranges>
+#include <stdexcept>
+
+#include "values/batch.h"
+#include "values/gather.h"
+
+namespace treefold {
+namespace {
+
+Ordinal ordinal_in(const Binding& binding, std::size_t row) {
+  if (!binding.ordinals || binding.rows[row] == kNoRow) return kNoOrdinal;
+  return ordinal_at(*binding.ordinals, binding.rows[row]);
+}
+
+}  // namespace
+
+RowMap RowMap::identity(std::size_t size) {
+  RowMap map;
+  map.size_ = size;
+  return map;
+}
+
+RowMap RowMap::at(const RowMap& picks) const {
+  if (is_identity()) return picks;
+  if (picks.is_identity()) return *this;
+  const Row* from = rows_.as<Row>();
+  Rows rows(picks.size());
+  std::ranges::transform(picks.span(), rows.begin(), [&](Row pick) { return pick == kNoRow ? kNoRow : from[pick]; });
+  return rows;
+}
+
+Column RowMap::as_key() const {
+  Vec<std::int64_t> numbers(size_);
+  for (std::size_t row = 0; row < size_; ++row) numbers[row] = (*this)[row];
+  return flat_column(plain_type(Kind::integer), std::move(numbers));
+}
+
+Binding Binding::of(Column column) {
+  const std::size_t size = column.size;
+  return {.column = share(std::move(column)), .rows = RowMap::identity(size)};
+}
+
+Binding Binding::at(const RowMap& picks) const {
+  Binding picked = *this;
+  picked.rows = rows.at(picks);
+  return picked;
+}
+
+Column Binding::values() const { return rows.is_identity() ? *column : gather(*column, rows.span()); }
+
+Bindings bindings_at(const Bindings& bindings, const RowMap& picks) {
+  Bindings picked;
+  for (const auto& [slot, binding] : bindings) picked.emplace(slot, binding.at(picks));
+  return picked;
+}
+
+Frame::Frame(std::size_t size, Bindings bindings)
+    : parent_rows_(RowMap::identity(size)), bindings_(std::move(bindings)) {}
+
+Frame::Frame(FramePtr parent, RowMap parent_rows, Bindings bindings)
+    : parent_(std::move(parent)), parent_rows_(std::move(parent_rows)), bindings_(std::move(bindings)) {}
+
+const Binding& Frame::find(Slot slot) const {
+  if (const auto own = bindings_.find(slot); own != bindings_.end()) return own->second;
+  if (const auto known = inherited_.find(slot); known != inherited_.end()) return known->second;
+  for (const Frame* above = parent_.get(); above != nullptr; above = above->parent_.get()) {
+    if (above->binds(slot)) return inherited_[slot] = above->bindings_.at(slot).at(rows_in(*above));
+  }
+  throw std::logic_error("an expression reads a slot that no frame binds");
+}
+
+RowMap Frame::rows_in(const Frame& ancestor) const {
+  if (&ancestor == this) return RowMap::identity(size());
+  if (&ancestor == parent_.get()) return parent_rows_;
+  if (const auto known = ancestor_rows_.find(&ancestor); known != ancestor_rows_.end()) return known->second;
+  return ancestor_rows_[&ancestor] = parent_->rows_in(ancestor).at(parent_rows_);
+}
+
+Bindings Frame::bindings_since(const Frame* ancestor) const {
+  Bindings all;
+  for (const Frame* frame = this; frame != ancestor; frame = frame->parent_.get()) {
+    for (const Slot slot : frame->bindings_ | std::views::keys) all.try_emplace(slot, find(slot));
+  }
+  return all;
+}
+
+Ordinal Frame::ordinal(std::size_t row, const Expr* about) const {
+  Ordinal found = kNoOrdinal;
+  if (about != nullptr) {
+    each_free_slot(*about, [&](Slot slot) {
+      if (found == kNoOrdinal) found = ordinal_in(find(slot), row);
+    });
+  }
+  for (const Frame* frame = this; frame != nullptr && row != kNoRow; frame = frame->parent_.get()) {
+    for (const Binding& binding : frame->bindings_ | std::views::values) {
+      if (found == kNoOrdinal) found = ordinal_in(binding, row);
+    }
+    row = frame->parent_rows_[row];
+  }
+  return found;
+}
+
+FramePtr unit_frame() { return std::make_shared<const Frame>(1, Bindings()); }
+
+FramePtr select(FramePtr frame, RowMap rows) {
+  return std::make_shared<const Frame>(std::move(frame), std::move(rows));
+}
+
+}  // namespace treefold
