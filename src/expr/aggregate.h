@@ -8,6 +8,11 @@
 
 namespace treefold {
 
+// The `items` of the examples, as JSON.
+inline constexpr std::string_view kExampleItems = R"([{"sku": "A", "qty": 2, "price": 1.50}, )"
+                                                  R"({"sku": "B", "qty": 1, "price": 4.25}, )"
+                                                  R"({"sku": "C", "qty": 6, "price": null}])";
+
 struct Aggregate {
   std::string_view name;
   std::string_view signature;  // as the manual shows it
