@@ -1,0 +1,11 @@
+# The tests of each layer, in unit/, are declared with the layer.
+
+# Every case must give the bytes of its expected/, however the work is divided.
+function(treefold_cases name)
+  add_test(NAME cases.${name} COMMAND treefold_cli test tests/cases examples --exact --timeout 600 ${ARGN}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+treefold_cases(default)
+treefold_cases(one_thread --threads 1)
+treefold_cases(tiny_batches --threads 4 --batch-size 16)

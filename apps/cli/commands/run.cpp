@@ -1,0 +1,23 @@
+// treefold run MAPPING
+#include "jobs.h"
+
+namespace treefold::cli {
+namespace {
+
+int run_mapping(const Arguments& arguments, Console& console) {
+  return run_job([&] { return load_mapping(arguments); }, arguments, console);
+}
+
+}  // namespace
+
+Command run_command() {
+  return {.name = "run",
+          .operands = "MAPPING",
+          .summary = "run a mapping; its targets appear complete or not at all",
+          .examples = {"orders.yaml", "orders.yaml --target Order=- --limit 3",
+                       "orders.yaml --source 'Detail=2026/*.csv' --param skip=Candy --report run.json"},
+          .groups = {mapping_flags(), {"Flags", {report_flag()}}},
+          .run = run_mapping};
+}
+
+}  // namespace treefold::cli

@@ -1,0 +1,146 @@
+// A flag is its option's name with dashes. Where a source has an option of the same name, the target's flag
+// starts with `out-`.
+#include "data_flags.h"
+
+#include <fmt/format.h>
+
+#include "treefold/report.h"
+
+namespace treefold::cli {
+namespace {
+
+enum class Side : std::uint8_t { source, target };
+enum class Form : std::uint8_t { text, list, pairs, sets_true, sets_false };
+
+struct DataFlag {
+  Side side;
+  std::string_view key;
+  Form form;
+  std::string_view name;
+  std::string_view value;
+  std::string_view help;
+  std::string_view alias;
+};
+
+using enum Side;
+using enum Form;
+
+constexpr auto kDataFlags = std::to_array<DataFlag>({
+    {source, "format", text, "format", "FORMAT", "csv, tsv, json, ndjson or parquet; default: by extension", "--from"},
+    {source, "compression", text, "compression", "CODEC", "none, gzip, zstd or bzip2"},
+    {source, "encoding", text, "encoding", "NAME", "default: UTF-8"},
+    {source, "types", pairs, "types", "PATH=TYPE,...", "for some fields; the rest is inferred"},
+    {source, "schema", text, "schema", "FILE", "a file from treefold schema -o; nothing is inferred"},
+    {source, "file_column", text, "file-column", "NAME", "add a column that holds the file's name"},
+    {source, "delimiter", text, "delimiter", "CHAR", "CSV: between cells"},
+    {source, "quote", text, "quote", "CHAR", "CSV: around cells"},
+    {source, "header", sets_false, "no-header", "", "CSV: the first row is data"},
+    {source, "columns", list, "columns", "NAME,...", "CSV: the names, for a file without a header"},
+    {source, "skip_rows", text, "skip-rows", "N", "CSV: rows above the header"},
+    {source, "nulls", list, "nulls", "TEXT,...", "CSV: texts that mean null"},
+    {source, "decimal_mark", text, "decimal-mark", "CHAR", "CSV: a point or a comma"},
+    {source, "date_format", text, "date-format", "FORMAT", "CSV: such as DD.MM.YYYY"},
+    {source, "split", text, "split", "PATH", "JSON: each match of this document path is a record"},
+    {source, "keep", list, "keep", "PATH,...", "JSON: prune each record to these document paths"},
+    {source, "column", text, "column", "NAME", "JSON: each record whole, in one json column"},
+
+    {target, "format", text, "out-format", "FORMAT", "default: by extension", "--to"},
+    {target, "compression", text, "out-compression", "CODEC", "of the file, or inside Parquet"},
+    {target, "encoding", text, "out-encoding", "NAME", "default: UTF-8"},
+    {target, "delimiter", text, "out-delimiter", "CHAR", "CSV: between cells"},
+    {target, "header", sets_false, "out-no-header", "", "CSV: no row of names"},
+    {target, "excel", sets_true, "excel", "", "CSV: for a spreadsheet"},
+    {target, "value", text, "value", "COLUMN", "write this column's value as the record"},
+    {target, "pretty", sets_true, "pretty", "", "JSON: indent"},
+    {target, "block", text, "block", "NAME", "JSON: wrap the file, or each line, in {\"NAME\": ...}"},
+    {target, "force_array", sets_false, "no-force-array", "", "JSON: a lone record has no array around it"},
+    {target, "omit_nulls", sets_true, "omit-nulls", "", "JSON: leave out null members"},
+    {target, "split_rows", text, "split-rows", "N", "N records a file"},
+    {target, "append", sets_true, "append", "", "add to the file"},
+    {target, "create_parents", sets_false, "no-create-parents", "", "a missing folder is an error"},
+    {target, "skip_empty", sets_true, "skip-empty", "", "no file for no records"},
+});
+
+std::vector<Flag> flags_of(Side side) {
+  std::vector<Flag> flags;
+  for (const DataFlag& flag : kDataFlags) {
+    if (flag.side != side) continue;
+    flags.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help),
+                     flag.form == list || flag.form == pairs, std::string(flag.alias)});
+  }
+  return flags;
+}
+
+std::string without_spaces(std::string_view item) {
+  const std::size_t first = item.find_first_not_of(' ');
+  return first == std::string_view::npos ? "" : std::string(item.substr(first, item.find_last_not_of(' ') - first + 1));
+}
+
+// The items of all `values`. A comma inside brackets, as in decimal(10,2), does not end one.
+Option::List list_of(const std::vector<std::string>& values) {
+  Option::List items;
+  for (const std::string_view value : values) {
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at <= value.size(); ++at) {
+      if (at == value.size() || (value[at] == ',' && depth == 0)) {
+        items.push_back(without_spaces(value.substr(start, at - start)));
+        start = at + 1;
+      } else if (std::string_view("(<[").find(value[at]) != std::string_view::npos) {
+        ++depth;
+      } else if (depth > 0 && std::string_view(")>]").find(value[at]) != std::string_view::npos) {
+        --depth;
+      }
+    }
+  }
+  return items;
+}
+
+// `zip=string`, or as a mapping has it: `{zip: string}`.
+Option::Pairs pairs_of(const DataFlag& flag, std::vector<std::string> values) {
+  for (std::string& value : values) {
+    if (value.starts_with('{') && value.ends_with('}')) value = value.substr(1, value.size() - 2);
+  }
+  Option::Pairs found;
+  for (const std::string& item : list_of(values)) {
+    std::size_t sign = item.rfind('=');
+    if (sign == std::string::npos) sign = item.find(':');
+    if (sign == std::string::npos)
+      throw usage_error(fmt::format("--{} takes {} not '{}'", flag.name, flag.value, item));
+    std::string value = without_spaces(item.substr(sign + 1));
+    if (value.size() > 1 && value.starts_with('"') && value.ends_with('"')) value = value.substr(1, value.size() - 2);
+    found.emplace_back(without_spaces(item.substr(0, sign)), std::move(value));
+  }
+  return found;
+}
+
+Option option_of(const DataFlag& flag, const std::vector<std::string>& values) {
+  std::string key(flag.key);
+  if (flag.form == list) return {std::move(key), list_of(values)};
+  if (flag.form == pairs) return {std::move(key), pairs_of(flag, values)};
+  if (flag.form == text) return {std::move(key), values.back()};
+  return {std::move(key), flag.form == sets_true ? "true" : "false"};
+}
+
+std::vector<Option> options_of(Side side, const Arguments& arguments) {
+  std::vector<Option> options;
+  for (const DataFlag& flag : kDataFlags) {
+    const std::string name(flag.name);
+    if (flag.side == side && arguments.has(name)) options.push_back(option_of(flag, arguments.values(name)));
+  }
+  return options;
+}
+
+}  // namespace
+
+FlagGroup source_flags() { return {"Reading", flags_of(source)}; }
+
+FlagGroup target_flags() { return {"Writing", flags_of(target)}; }
+
+Input input_of(const Arguments& arguments) { return {arguments.operands, options_of(source, arguments)}; }
+
+Output output_of(const Arguments& arguments) {
+  return {arguments.value("output").value_or("-"), options_of(target, arguments)};
+}
+
+}  // namespace treefold::cli

@@ -1,0 +1,17 @@
+// The options of sources and targets, as flags of the one-step commands.
+#pragma once
+
+#include "command.h"
+#include "treefold/recipes.h"
+
+namespace treefold::cli {
+
+FlagGroup source_flags();
+FlagGroup target_flags();
+
+// The operands, with the source flags.
+Input input_of(const Arguments& arguments);
+// -o, with the target flags.
+Output output_of(const Arguments& arguments);
+
+}  // namespace treefold::cli

@@ -1,0 +1,89 @@
+#include "jobs.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "console.h"
+#include "settings.h"
+#include "treefold/report.h"
+
+namespace treefold::cli {
+namespace {
+
+std::vector<std::pair<std::string, std::string>> assignments(const Arguments& arguments, const std::string& flag) {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const std::string& text : arguments.values(flag)) {
+    const std::size_t sign = text.find('=');
+    if (sign == 0 || sign == std::string::npos) {
+      throw usage_error(fmt::format("--{} takes NAME={}, not '{}'", flag, flag == "param" ? "VALUE" : "PATH", text));
+    }
+    pairs.emplace_back(text.substr(0, sign), text.substr(sign + 1));
+  }
+  return pairs;
+}
+
+std::map<std::string, std::string> single_assignments(const Arguments& arguments, const std::string& flag) {
+  std::map<std::string, std::string> values;
+  for (const auto& [name, value] : assignments(arguments, flag)) {
+    if (!values.emplace(name, value).second) throw usage_error(fmt::format("--{} names '{}' twice", flag, name));
+  }
+  return values;
+}
+
+}  // namespace
+
+FlagGroup mapping_flags() {
+  return {"In place of what the mapping says",
+          {
+              {"source", "NAME=PATH", "read the source from PATH; repeat it for several files", true},
+              {"target", "NAME=PATH", "write the dataset to PATH; - is standard output", true},
+              {"param", "NAME=VALUE", "give the param this value", true},
+          }};
+}
+
+Mapping load_mapping(const Arguments& arguments) {
+  Mapping mapping = Mapping::load(arguments.operands.front());
+  for (const auto& [name, path] : assignments(arguments, "source")) mapping.sources[name].push_back(path);
+  mapping.targets = single_assignments(arguments, "target");
+  mapping.params = single_assignments(arguments, "param");
+  return mapping;
+}
+
+Flag report_flag() { return {"report", "FILE", "write the summary, or the errors, as JSON"}; }
+
+int run_job(const std::function<Mapping()>& mapping, const Arguments& arguments, Console& console) {
+  const Settings settings = settings_of(arguments, console);
+  const std::optional<std::string> report = arguments.value("report");
+  Summary summary;
+  try {
+    summary = run(mapping(), settings);
+  } catch (const Error& error) {
+    // An earlier run's report must not pass for this one's.
+    if (report) save_text(*report, to_json(error));
+    throw;
+  }
+  console.show(summary.warnings);
+  console.tell(render(summary));
+  if (report) save_text(*report, to_json(summary));
+  return 0;
+}
+
+FlagGroup recipe_flags() {
+  return {"Flags",
+          {
+              {.name = "output", .value = "PATH", .help = "default: standard output, as NDJSON", .alias = "-o"},
+              {"emit-mapping", "", "print the mapping instead of running it"},
+              report_flag(),
+          }};
+}
+
+int run_recipe(const Mapping& mapping, const Arguments& arguments, Console& console) {
+  if (arguments.has("emit-mapping")) {
+    console.print(mapping.text);
+    return 0;
+  }
+  if (arguments.value("output").value_or("-") == "-" && isatty(STDOUT_FILENO) == 1) console.hide_progress();
+  return run_job([&] { return mapping; }, arguments, console);
+}
+
+}  // namespace treefold::cli

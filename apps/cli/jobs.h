@@ -1,0 +1,23 @@
+// What the commands that take or make a mapping share.
+#pragma once
+
+#include "command.h"
+#include "treefold/job.h"
+
+namespace treefold::cli {
+
+// --source, --target and --param.
+FlagGroup mapping_flags();
+// The mapping that the operand names, with those flags.
+Mapping load_mapping(const Arguments& arguments);
+
+Flag report_flag();
+// Makes the mapping and runs it, and shows and reports the outcome of both.
+int run_job(const std::function<Mapping()>& mapping, const Arguments& arguments, Console& console);
+
+// For a one-step command: -o, --emit-mapping and --report.
+FlagGroup recipe_flags();
+// Runs the command's mapping, or only prints it.
+int run_recipe(const Mapping& mapping, const Arguments& arguments, Console& console);
+
+}  // namespace treefold::cli

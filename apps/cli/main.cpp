@@ -1,0 +1,50 @@
+// The table of commands, and the way from a failure to an exit code.
+#include <new>
+#include <vector>
+
+#include "arguments.h"
+#include "console.h"
+#include "signals.h"
+
+namespace treefold::cli {
+namespace {
+
+int dispatch(int argc, const char* const* argv, Console& console) {
+  const std::vector<Command> commands = {
+      run_command(), check_command(), explain_command(), schema_command(), convert_command(), test_command(),
+  };
+  const Invocation invocation = parse_arguments(commands, argc, argv);
+  if (invocation.command == nullptr) {
+    console.print(invocation.reply);
+    return argc > 1 ? 0 : static_cast<int>(Fault::mapping);
+  }
+  if (invocation.arguments.has("quiet")) console.be_quiet();
+  return invocation.command->run(invocation.arguments, console);
+}
+
+int fail(const Error& error, Console& console) {
+  // The reader has all that it wants, as in `treefold ... | head`.
+  if (error.diagnostics().front().code == "closed-pipe") return 0;
+  console.show(error.diagnostics());
+  return static_cast<int>(error.fault());
+}
+
+int run_program(int argc, const char* const* argv) {
+  Console console;
+  try {
+    return dispatch(argc, argv, console);
+  } catch (const Error& error) {
+    return fail(error, console);
+  } catch (const std::bad_alloc&) {
+    return fail({Fault::resource, {{.code = "memory", .message = "out of memory"}}}, console);
+  } catch (const std::exception& error) {
+    return fail({Fault::resource, {{.code = "system", .message = error.what()}}}, console);
+  }
+}
+
+}  // namespace
+}  // namespace treefold::cli
+
+int main(int argc, char** argv) {
+  return treefold::cli::run_guarded([&] { return treefold::cli::run_program(argc, argv); });
+}

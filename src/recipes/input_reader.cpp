@@ -1,0 +1,81 @@
+#include "recipes/input_reader.h"
+
+#include "base/parallel.h"
+#include "recipes/mapping_text.h"
+#include "values/gather.h"
+#include "values/inference.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::size_t kUsualBatchBytes = std::size_t{1} << 20;
+
+SourceSpec source_spec(const Input& input) {
+  SourceSpec spec{.name = "Input", .options = parse_yaml("", options_text(input.options, 0))};
+  for (const std::string& path : input.paths) spec.paths.push_back({.value = path});
+  return spec;
+}
+
+Context& configure(Context& context, const Settings& settings) {
+  set_memory_limit(settings.memory_limit);
+  context.threads = settings.threads == 0 ? available_cores() : settings.threads;
+  context.batch_bytes = settings.batch_bytes;
+  context.temp_dir = settings.temp_dir;
+  context.cancel = settings.cancel;
+  return context;
+}
+
+}  // namespace
+
+InputReader::InputReader(const Input& input, const Settings& settings)
+    : settings_(settings), source_(source_spec(input), configure(context_, settings)) {
+  context_.on_bytes_read = [this](std::uint64_t bytes) {
+    const std::scoped_lock lock(progress_mutex_);
+    progress_.bytes_read += bytes;
+    if (settings_.on_progress) settings_.on_progress(progress_);
+  };
+}
+
+void InputReader::read(const std::function<void(const TypePtr&)>& start, const Visitor& visit) {
+  source_.type();
+  if (!source_.is_settled() && !source_.wavers()) {
+    try {
+      start(source_.type());
+      scan(visit);
+      return;
+    } catch (const WrongGuess&) {
+      context_.take_warnings();
+    }
+  }
+  if (!source_.is_settled()) source_.settle();
+  start(source_.type());
+  scan(visit);
+}
+
+void InputReader::scan(const Visitor& visit) {
+  progress_ = {.bytes_total = source_.total_bytes()};
+  const std::unique_ptr<Scan> scan = source_.scan(Usage::everything());
+  std::atomic<std::uint64_t> wanted = settings_.limit.value_or(std::numeric_limits<std::uint64_t>::max());
+  // With a limit, one thread keeps the outcome from depending on what others have read ahead.
+  MorselRun run(settings_.limit ? 1 : context_.threads);
+  const MorselRun::Lane lane = run.add_lane();
+  run.run([&]() -> MorselRun::Work {
+    context_.check_cancel();
+    if (wanted == 0) return nullptr;
+    Scan::Morsel morsel = scan->next(context_.batch_bytes == 0 ? kUsualBatchBytes : context_.batch_bytes);
+    if (!morsel) return nullptr;
+    return [&, morsel = std::move(morsel)](std::size_t number) {
+      Column records = morsel().records;
+      if (records.size > wanted) records = slice(records, 0, wanted);
+      wanted -= records.size;
+      run.defer(lane, number, visit(records));
+    };
+  });
+}
+
+std::vector<Diagnostic> InputReader::take_warnings() {
+  for (Diagnostic& warning : source_.warnings()) context_.warn(std::move(warning));
+  return context_.take_warnings();
+}
+
+}  // namespace treefold

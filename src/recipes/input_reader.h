@@ -1,0 +1,36 @@
+// A source outside any mapping, for the recipes that look at data.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "formats/source.h"
+#include "treefold/recipes.h"
+
+namespace treefold {
+
+class InputReader {
+ public:
+  // Runs on any thread. What it gives is run one at a time, in the order of the batches.
+  using Visitor = std::function<std::function<void()>(const Column& records)>;
+
+  InputReader(const Input& input, const Settings& settings);
+
+  // Shows `visit` all records, or the first `Settings::limit`. Where the sampled types prove wrong it begins anew,
+  // and each beginning calls `start` with the type of the records.
+  void read(const std::function<void(const TypePtr&)>& start, const Visitor& visit);
+
+  [[nodiscard]] std::vector<std::string> files() const { return source_.files(); }
+  [[nodiscard]] std::vector<Diagnostic> take_warnings();
+
+ private:
+  void scan(const Visitor& visit);
+
+  Settings settings_;
+  Context context_;
+  Source source_;
+  std::mutex progress_mutex_;
+  Progress progress_;
+};
+
+}  // namespace treefold
