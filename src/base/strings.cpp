@@ -74,6 +74,13 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return fold_case(a) == fold_case(b);
 }
 
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name) {
+  if (const auto exact = std::ranges::find(names, name); exact != names.end()) return exact - names.begin();
+  const auto is_like = [&](const std::string& other) { return equal_ignoring_case(other, name); };
+  if (std::ranges::count_if(names, is_like) != 1) return std::nullopt;
+  return std::ranges::find_if(names, is_like) - names.begin();
+}
+
 std::size_t count_characters(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }

@@ -23,6 +23,8 @@ std::string ascii_upper(std::string_view text);
 // A form that two names share when they differ only in letter case, in any script.
 std::string fold_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+// The index of `name`, or else of the only one that differs from it in letter case alone.
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
 std::size_t count_characters(std::string_view text);
 // The offset of the first byte that is not UTF-8.
 std::optional<std::size_t> find_invalid_utf8(std::string_view text);
