@@ -15,7 +15,7 @@ all: build/build.ninja
 
 demo: all
 	build/bin/treefold run examples/purchase-orders/mapping.yaml
-	@cat examples/purchase-orders/out/*
+	cat examples/purchase-orders/out/orders.ndjson
 
 test: build/build.ninja
 	$(CMAKE) --build --preset release
@@ -33,6 +33,7 @@ lint: $(ENV)/.ready
 format: $(ENV)/.ready
 	tools/lint --fix
 
+# make bench ARGS='nest --scale 0.2 --runs 1'
 bench: all
 	$(ENV)/bin/python bench/run.py $(ARGS)
 

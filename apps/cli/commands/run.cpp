@@ -15,7 +15,7 @@ Command run_command() {
           .operands = "MAPPING",
           .summary = "run a mapping; its targets appear complete or not at all",
           .examples = {"orders.yaml", "orders.yaml --target Order=- --limit 3",
-                       "orders.yaml --source 'Detail=2026/*.csv' --param skip=Candy --report run.json"},
+                       "orders.yaml --source 'Detail=2026/*.csv' --param year=2026 --report run.json"},
           .groups = {mapping_flags(), {"Flags", {report_flag()}}},
           .run = run_mapping};
 }

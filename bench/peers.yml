@@ -1,0 +1,7 @@
+name: treefold-peers
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - duckdb-cli=1.5
+  - polars=1.44
