@@ -42,8 +42,10 @@ class RowOrder {
   }
   [[nodiscard]] bool is_before(Row a, Row b) const {
     if (run_of(a) != run_of(b)) return a < b;
-    const auto order = encoded_.is_read() ? encoded_.text(a) <=> encoded_.text(b) : codes_[a] <=> codes_[b];
-    return std::is_eq(order) ? a < b : std::is_lt(order);
+    for (std::size_t depth = 0;; depth += sizeof(Code)) {
+      if (word(a, depth) != word(b, depth)) return word(a, depth) < word(b, depth);
+      if (!goes_past(a, depth + sizeof(Code))) return a < b;
+    }
   }
 
  private:
@@ -135,7 +137,7 @@ class RunSorter {
 
 Segments split_into_buckets(const RowOrder& order, std::size_t size, std::size_t threads) {
   const auto is_before = [&](Row a, Row b) { return order.is_before(a, b); };
-  const std::size_t buckets = threads * kBucketsPerThread;
+  const std::size_t buckets = std::bit_ceil(threads * kBucketsPerThread);
   std::vector<Row> samples(buckets * kSamplesPerBucket);
   for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = static_cast<Row>(i * size / samples.size());
   std::ranges::sort(samples, is_before);
@@ -145,7 +147,12 @@ Segments split_into_buckets(const RowOrder& order, std::size_t size, std::size_t
   Rows bucket_of(size);
   each_share(threads, size, [&](std::size_t, std::size_t begin, std::size_t end) {
     for (auto row = static_cast<Row>(begin); row < end; ++row) {
-      bucket_of[row] = static_cast<Row>(std::ranges::upper_bound(splitters, row, is_before) - splitters.begin());
+      // A binary search that multiplies, since a branch here would be guessed wrong half the time.
+      std::size_t bucket = 0;
+      for (std::size_t step = buckets / 2; step > 0; step /= 2) {
+        bucket += step * static_cast<std::size_t>(is_before(splitters[bucket + step - 1], row));
+      }
+      bucket_of[row] = static_cast<Row>(bucket);
     }
   });
   return segment_rows(bucket_of, buckets, threads);
