@@ -1,5 +1,8 @@
 # The tests of each layer, in unit/, are declared with the layer.
 
+# The engine against a naive interpreter, on random jobs.
+treefold_test(property_test property treefold_engine)
+
 # Every case must give the bytes of its expected/, however the work is divided.
 function(treefold_cases name)
   add_test(NAME cases.${name} COMMAND treefold_cli test tests/cases examples --exact --timeout 600 ${ARGN}

@@ -1,0 +1,115 @@
+#include "property/evaluate.h"
+
+#include <algorithm>
+#include <set>
+
+namespace property {
+namespace {
+
+const Scope& scope_of_alias(const std::string& alias, const Scope& scope) {
+  return scope.row.contains(alias) ? scope : scope_of_alias(alias, *scope.parent);
+}
+
+const Scope& scope_of_output(const std::string& name, const Scope& scope) {
+  return std::ranges::count(scope.outputs.names, name) != 0 ? scope : scope_of_output(name, *scope.parent);
+}
+
+Value present_or_null(const Value& value) { return value.is_missing() ? kNull : value; }
+
+Value call(const std::string& name, const std::vector<Value>& args) {
+  const Value& a = args.front();
+  const Value& b = args.back();
+  const bool has_null = a.is_missing() || b.is_missing();
+  if (name == "ISNULL") return boolean(a.is_missing());
+  if (name == "IIF") return present_or_null(a.is_true() ? args[1] : args[2]);
+  if (name == "COALESCE") return present_or_null(a.is_missing() ? b : a);
+  if (name == "||") return a.is_missing() && b.is_missing() ? kNull : text(a.text + b.text);
+  if (name == "AND" || name == "OR") {
+    const bool decisive = name == "OR";
+    const auto decides = [&](const Value& side) { return !side.is_missing() && side.is_true() == decisive; };
+    if (decides(a) || decides(b)) return boolean(decisive);
+    return has_null ? kNull : boolean(!decisive);
+  }
+  if (has_null) return kNull;
+  if (name == "NOT") return boolean(!a.is_true());
+  if (name == "+") return number(a.number + b.number);
+  if (name == "-") return number(a.number - b.number);
+  if (name == "*") return number(a.number * b.number);
+  if (name == "=") return boolean(std::is_eq(compare(a, b)));
+  if (name == "!=") return boolean(std::is_neq(compare(a, b)));
+  return boolean(name == "<" ? std::is_lt(compare(a, b)) : std::is_gteq(compare(a, b)));
+}
+
+Value reduce(const Expr& expr, const std::vector<Value>& values) {
+  const std::string& name = expr.name;
+  if (name == "COUNT") return number(static_cast<double>(values.size()));
+  if (name == "COLLECT_LIST") return array(values);
+  if (values.empty()) return kNull;
+  Value result = values.front();
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const Value& next = values[i];
+    if (name == "SUM") result.number += next.number;
+    if (name == "STRING_AGG") result.text += expr.args[1].value.text + next.text;
+    if ((name == "MIN" || name == "ALL") && std::is_lt(compare(next, result))) result = next;
+    if ((name == "MAX" || name == "ANY") && std::is_gt(compare(next, result))) result = next;
+    if (name == "LAST") result = next;
+  }
+  return result;
+}
+
+Value aggregate(const Expr& expr, const Scope& scope) {
+  std::vector<Tuple> rows;
+  if (expr.over) {
+    for (const Value* element : elements_of(*expr.over, scope)) rows.push_back({{expr.over->alias, element}});
+  } else {
+    rows = *scope.group;
+  }
+  std::vector<Value> values;
+  std::set<std::string> seen;
+  for (const Tuple& row : rows) {
+    const Scope inner{&scope, row};
+    if (!expr.filter.empty() && !holds(expr.filter[0], inner)) continue;
+    const Value value = expr.args.empty() ? boolean(true) : evaluate(expr.args[0], inner);
+    if (!value.is_missing() && (!expr.distinct || seen.insert(identity(value)).second)) values.push_back(value);
+  }
+  return reduce(expr, values);
+}
+
+}  // namespace
+
+Value evaluate(const Expr& expr, const Scope& scope) {
+  if (expr.form == Expr::Form::constant) return expr.value;
+  if (expr.form == Expr::Form::output) return scope_of_output(expr.name, scope).outputs.member(expr.name);
+  if (expr.form == Expr::Form::aggregate) return aggregate(expr, scope);
+  if (expr.form == Expr::Form::column) {
+    const Value& row = *scope_of_alias(expr.alias, scope).row.at(expr.alias);
+    return expr.name.empty() ? row : row.member(expr.name);
+  }
+  std::vector<Value> args;
+  args.reserve(expr.args.size());
+  for (const Expr& arg : expr.args) args.push_back(evaluate(arg, scope));
+  return call(expr.name, args);
+}
+
+std::vector<const Value*> descend(std::vector<const Value*> rows, const std::vector<std::string>& path) {
+  for (const std::string& name : path) {
+    for (const Value* row : std::exchange(rows, {})) {
+      for (const Value& element : row->member(name).items) rows.push_back(&element);
+    }
+  }
+  return rows;
+}
+
+std::vector<const Value*> elements_of(const Source& source, const Scope& scope) {
+  if (source.root == Source::Root::output)
+    return descend({&scope_of_output(source.path[0], scope).outputs}, source.path);
+  const Scope& owner = scope_of_alias(source.start, scope);
+  // A row that a join has put into a group twice still has its elements once.
+  std::vector<const Value*> rows;
+  for (const Tuple& member : owner.group.value_or(std::vector{owner.row})) {
+    if (std::ranges::count(rows, member.at(source.start)) == 0) rows.push_back(member.at(source.start));
+  }
+  return descend(rows, source.path);
+}
+
+}  // namespace property

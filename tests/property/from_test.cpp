@@ -1,0 +1,93 @@
+// The engine against the naive interpreter, on random jobs.
+//
+// TREEFOLD_SEEDS=FIRST-LAST picks other seeds: `TREEFOLD_SEEDS=1-20000 build/tests/property_test`.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "property/interpreter.h"
+#include "property/random.h"
+#include "treefold/job.h"
+
+namespace property {
+namespace {
+
+constexpr const char* kUsualSeeds = "1-500";
+constexpr int kMostReported = 3;
+constexpr const char* kDataError = "a data error";
+
+class FromStep : public testing::Test {
+ protected:
+  FromStep() { std::filesystem::create_directories(folder_); }
+  ~FromStep() override {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+
+  // What the engine writes, or else how it fails.
+  std::string run(const Job& job, const treefold::Settings& settings) {
+    for (const auto& [name, input] : job.inputs) std::ofstream(folder_ / input.file) << file_text(input);
+    std::filesystem::remove(folder_ / kTargetFile);
+    try {
+      treefold::run({.text = mapping_text(job), .name = "mapping.yaml", .folder = folder_}, settings);
+    } catch (const treefold::Error& error) {
+      return fmt::format("{}\n{}", error.fault() == treefold::Fault::data ? kDataError : "an error",
+                         treefold::render(error.diagnostics().front()));
+    } catch (const std::exception& error) {
+      return fmt::format("an exception\n{}\n", error.what());
+    }
+    std::ostringstream written;
+    written << std::ifstream(folder_ / kTargetFile).rdbuf();
+    return written.str();
+  }
+
+ private:
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / fmt::format("treefold-property-{}", getpid());
+};
+
+std::string describe(const Job& job) {
+  std::string files = "==> mapping.yaml\n" + mapping_text(job);
+  for (const auto& [name, input] : job.inputs) files += fmt::format("==> {}\n{}", input.file, file_text(input));
+  return files;
+}
+
+TEST_F(FromStep, AgreesWithTheNaiveInterpreter) {
+  const char* chosen = std::getenv("TREEFOLD_SEEDS");
+  std::istringstream seeds(chosen != nullptr ? chosen : kUsualSeeds);
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  char dash = 0;
+  ASSERT_TRUE(seeds >> first >> dash >> last) << "TREEFOLD_SEEDS must be FIRST-LAST";
+
+  int differences = 0;
+  std::uint64_t with_records = 0;
+  for (std::uint64_t seed = first; seed <= last && differences < kMostReported; ++seed) {
+    Random random(seed);
+    const Job job = random_job(random);
+    const Verdict verdict = interpret(job);
+    if (verdict.is == Verdict::Is::too_large) continue;
+    const treefold::Settings settings{.threads = 1 + random.below(4),
+                                      .batch_bytes = random.pick<std::size_t>({0, 1, 40, 300})};
+    const std::string actual = run(job, settings);
+    const bool is_plain = verdict.is == Verdict::Is::output;
+    with_records += is_plain && !verdict.ndjson.empty() ? 1 : 0;
+    const bool is_data_error = actual.starts_with(kDataError);
+    const bool is_written = actual.empty() || actual.starts_with('{');
+    if (is_plain ? actual == verdict.ndjson : is_data_error || (is_written && verdict.is == Verdict::Is::may_fail))
+      continue;
+    ++differences;
+    ADD_FAILURE() << fmt::format("seed {}, --threads {}, batches of {} bytes\n{}==> expected\n{}==> actual\n{}", seed,
+                                 settings.threads, settings.batch_bytes, describe(job),
+                                 is_plain ? verdict.ndjson : std::string(kDataError) + "\n", actual);
+  }
+  if (differences == 0) {
+    EXPECT_GE(with_records, (last - first) / 2) << "too few jobs give any output to compare";
+  }
+}
+
+}  // namespace
+}  // namespace property

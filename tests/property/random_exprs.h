@@ -1,0 +1,74 @@
+// Random expressions that are well typed over the nodes that are being made.
+#pragma once
+
+#include "property/random.h"
+
+namespace property {
+
+enum class Type : std::uint8_t { number, text, boolean, array, other };
+
+// A column, an output field or an array's element.
+struct Shape {
+  std::string name;
+  Type type = Type::other;
+  std::vector<Shape> members;  // of a record, or of an array's elements; a plain value is its own, without a name
+};
+
+const Shape& table_shape();
+const Shape& document_shape();
+
+// What one node lets expressions see.
+struct Level {
+  std::vector<Shape> sources;  // named by their aliases
+  std::vector<Shape> outputs;
+  bool is_grouped = false;
+  bool allows_bare_names = false;
+};
+
+Expr call(std::string name, std::vector<Expr> args);
+Expr column(std::string alias, std::string name);
+
+class ExprMaker {
+ public:
+  // `levels` ends in the node that an expression is for.
+  ExprMaker(Random& random, const std::vector<Level>& levels) : random_(random), levels_(levels) {}
+
+  // Over one row, before grouping.
+  Expr of_row(Type type) { return make(type, 2, {}); }
+  // After grouping: also with aggregates.
+  Expr of_result(Type type) { return make(type, 2, {.has_aggregates = true}); }
+  Expr over_group(Type type) { return aggregate(type, std::nullopt); }
+  // COLLECT_LIST of numbers, if there is anything to run over.
+  std::optional<Expr> collected();
+  // A column of these sources, or else a constant.
+  Expr column_of(const std::vector<Shape>& sources, Type type);
+  // Of the nodes above.
+  Expr outer_value(Type type);
+  Type plain_type() { return random_.chance(65) ? Type::number : Type::text; }
+
+  struct Elements {
+    Source source;
+    Shape shape;
+  };
+  // The arrays below the sources of all levels, to any depth.
+  [[nodiscard]] std::vector<Elements> input_arrays() const;
+
+ private:
+  struct Reach {
+    bool has_aggregates = false;
+    const std::vector<Shape>* only = nullptr;  // in place of all that is in scope
+  };
+
+  Expr make(Type type, int depth, Reach reach);
+  Expr condition(int depth, Reach reach);
+  Expr leaf(Type type, Reach reach);
+  Expr value_at(const Level& level, Type type);
+  Expr constant(Type type);
+  std::optional<Expr> any_aggregate(Type type);
+  Expr aggregate(Type type, const std::optional<Elements>& elements);
+
+  Random& random_;
+  const std::vector<Level>& levels_;
+};
+
+}  // namespace property
