@@ -1,0 +1,278 @@
+// Arrow's buffers lack our padding, and may hold anything under a null, so every value is copied.
+#include "formats/arrow/plain_values.h"
+
+#include <arrow/array/array_binary.h>
+#include <arrow/array/array_decimal.h>
+#include <arrow/array/array_primitive.h>
+#include <arrow/util/float16.h>
+#include <arrow/util/utf8.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "base/errors.h"
+#include "base/strings.h"
+#include "formats/arrow/status.h"
+#include "values/calendar.h"
+#include "values/parse.h"
+
+namespace treefold {
+namespace {
+
+using Id = arrow::Type;
+
+// `value_at(row)` gives a present row's value.
+template <class T, class ValueAt>
+Column fill(Column column, const ValueAt& value_at) {
+  const std::size_t size = column.size;
+  const auto* states = column.states.as<State>();
+  Vec<T> values(size);
+  T* out = values.data();
+  std::size_t row = 0;
+  try {
+    if (states == nullptr) {
+      for (; row < size; ++row) out[row] = value_at(row);
+    } else {
+      for (; row < size; ++row) out[row] = states[row] == State::present ? value_at(row) : T{};
+    }
+  } catch (BadValue& bad) {
+    bad.row = row;
+    throw;
+  }
+  column.values = std::move(values);
+  return column;
+}
+
+template <class Stored, class T, class Convert = std::identity>
+Column fill_from(const arrow::Array& array, Column column, const Convert& convert = {}) {
+  const auto* bytes = array.data()->GetValues<char>(1, array.offset() * static_cast<std::int64_t>(sizeof(Stored)));
+  return fill<T>(std::move(column), [&](std::size_t row) {
+    Stored stored;
+    std::memcpy(&stored, bytes + (row * sizeof stored), sizeof stored);
+    return static_cast<T>(convert(stored));
+  });
+}
+
+// `push(row)` adds a present row's value to `builder`.
+template <class Push>
+Column build(const Column& column, ColumnBuilder& builder, const Push& push) {
+  builder.reserve(column.size);
+  for (std::size_t row = 0; row < column.size; ++row) {
+    try {
+      if (column.is_missing(row)) {
+        builder.push_missing();
+      } else {
+        push(static_cast<std::int64_t>(row));
+      }
+    } catch (BadValue& bad) {
+      bad.row = row;
+      throw;
+    }
+  }
+  return std::move(builder).finish();
+}
+
+template <class... Precision>
+double reread(float value, Precision... precision) {
+  std::array<char, 32> text{};
+  const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, precision...).ptr;
+  double read = 0;
+  std::from_chars(text.data(), end, read);
+  return read;
+}
+
+// Through the fewest digits that give the same half again.
+double half_as_double(std::uint16_t bits) {
+  const float value = arrow::util::Float16::FromBits(bits).ToFloat();
+  for (int places = 0; std::isfinite(value) && places < 5; ++places) {
+    const double shortened = reread(value, places);
+    if (arrow::util::Float16::FromDouble(shortened).bits() == bits) return shortened;
+  }
+  return value;
+}
+
+template <class Stored>
+Column decimals(const arrow::Array& array, const Column& column) {
+  const Type& type = *column.type;
+  const auto checked = [&, bound = power_of_ten(type.precision)](Int128 digits) {
+    if (digits >= bound || digits <= -bound) throw_misfit(fmt::format("{}e-{}", digits, type.scale), type, false);
+    return digits;
+  };
+  const auto digits_of = [&](const Stored& stored) {
+    if constexpr (sizeof stored <= sizeof(Int128)) {
+      return checked(stored);
+    } else {
+      if (stored[1] != (stored[0] < 0 ? -1 : 0)) throw_misfit("a number of over 38 digits", type, false);
+      return checked(stored[0]);
+    }
+  };
+  return type.layout() == Layout::int128 ? fill_from<Stored, Int128>(array, column, digits_of)
+                                         : fill_from<Stored, std::int64_t>(array, column, digits_of);
+}
+
+template <class Array, class Stored>
+Column decimals_or_text(const arrow::Array& array, const Column& column) {
+  if (column.type->kind == Kind::decimal) return decimals<Stored>(array, column);
+  ColumnBuilder builder(column.type);
+  return build(column, builder,
+               [&](std::int64_t row) { builder.push(static_cast<const Array&>(array).FormatValue(row)); });
+}
+
+template <class Stored, class ArrowType>
+Column ticks(const arrow::Array& array, const Column& column) {
+  const Type& type = *column.type;
+  const int stored_scale = 3 * static_cast<const ArrowType&>(*array.type()).unit();
+  const auto factor = static_cast<std::int64_t>(power_of_ten(type.scale - stored_scale));
+  const auto day = static_cast<std::uint64_t>(kSecondsPerDay * power_of_ten(type.scale));
+  return fill_from<Stored, std::int64_t>(array, column, [&](std::int64_t stored) {
+    std::int64_t value = 0;
+    if (__builtin_mul_overflow(stored, factor, &value) ||
+        (type.kind == Kind::time && static_cast<std::uint64_t>(value) > day)) {
+      throw BadValue(fmt::format("the {} {} is out of range", array.type()->ToString(), stored));
+    }
+    return value;
+  });
+}
+
+std::int64_t days_of_millis(std::int64_t millis) {
+  constexpr std::int64_t kMillisPerDay = kSecondsPerDay * 1000;
+  const std::int64_t days = millis / kMillisPerDay;
+  if (static_cast<std::int32_t>(days) * kMillisPerDay != millis) {
+    throw BadValue(fmt::format("the date64 {} is not a whole day in range", millis));
+  }
+  return days;
+}
+
+void check_utf8(const Column& column) {
+  arrow::util::InitializeUTF8();
+  const std::string_view bytes = column.all_bytes();
+  if (arrow::util::ValidateUTF8(bytes) && std::ranges::all_of(offsets_of(column), [&](std::size_t offset) {
+        return offset == bytes.size() || starts_character(bytes[offset]);
+      })) {
+    return;
+  }
+  std::size_t row = 0;
+  while (arrow::util::ValidateUTF8(column.text(row))) ++row;
+  BadValue bad(fmt::format("the text {} goes on with bytes that are not UTF-8", excerpt(column.text(row))));
+  bad.row = row;
+  throw std::move(bad);
+}
+
+// Text that is more than a copy: JSON is checked and made compact, and string(n) is measured.
+Column parsed(const Column& text, const TypePtr& type) {
+  ColumnBuilder builder(type);
+  return build(text, builder, [&](std::size_t row) { push_parsed(builder, text.text(row), Rounding::forbid); });
+}
+
+// In one copy, which needs the nulls to be empty.
+template <class Array>
+bool copy_whole(const Array& array, Column& column) {
+  if (column.size == 0) return false;
+  const auto* stored = array.raw_value_offsets();
+  for (std::size_t row = 0; column.states && row < column.size; ++row) {
+    if (column.is_missing(row) && stored[row] != stored[row + 1]) return false;
+  }
+  Vec<Offset> offsets(column.size + 1);
+  std::transform(stored, stored + offsets.size(), offsets.data(), [first = *stored](Offset at) { return at - first; });
+  Bytes bytes(static_cast<std::size_t>(offsets.back()));
+  std::copy_n(array.raw_data() + *stored, bytes.size(), reinterpret_cast<std::uint8_t*>(bytes.data()));
+  column.offsets = std::move(offsets);
+  column.values = std::move(bytes);
+  return true;
+}
+
+template <class Array>
+Column texts(const arrow::Array& untyped, Column column) {
+  const auto& array = static_cast<const Array&>(untyped);
+  bool copied = false;
+  if constexpr (requires { array.raw_value_offsets(); }) copied = copy_whole(array, column);
+  const TypePtr type = column.type;
+  if (!copied) {
+    ColumnBuilder builder(plain_type(Kind::binary));
+    column = build(column, builder, [&](std::int64_t row) { builder.push(array.GetView(row)); });
+    column.type = type;
+  }
+  if (type->kind == Kind::binary) return column;
+  check_utf8(column);
+  return type->kind == Kind::string && type->max_length == 0 ? column : parsed(column, type);
+}
+
+Column uuids(const arrow::FixedSizeBinaryArray& array, const Column& column) {
+  ColumnBuilder builder(column.type);
+  return build(column, builder, [&](std::int64_t row) {
+    for (int i = 0; i < array.byte_width(); ++i) {
+      if (i == 4 || i == 6 || i == 8 || i == 10) builder.text_bytes().push_back('-');
+      fmt::format_to(builder.text_bytes().extend(2), "{:02x}", array.GetValue(row)[i]);
+    }
+    builder.end_text();
+  });
+}
+
+}  // namespace
+
+Column plain_from_arrow(const arrow::Array& array, const Column& column) {
+  using std::int64_t;
+  switch (array.type_id()) {
+    case Id::NA:
+      return missing_column(column.type, column.size);
+    case Id::BOOL:
+      return fill<bool>(column, [&](int64_t row) { return static_cast<const arrow::BooleanArray&>(array).Value(row); });
+    case Id::INT8:
+      return fill_from<std::int8_t, int64_t>(array, column);
+    case Id::INT16:
+      return fill_from<std::int16_t, int64_t>(array, column);
+    case Id::INT32:
+    case Id::DATE32:
+      return fill_from<std::int32_t, int64_t>(array, column);
+    case Id::INT64:
+      return fill_from<int64_t, int64_t>(array, column);
+    case Id::UINT8:
+      return fill_from<std::uint8_t, int64_t>(array, column);
+    case Id::UINT16:
+      return fill_from<std::uint16_t, int64_t>(array, column);
+    case Id::UINT32:
+      return fill_from<std::uint32_t, int64_t>(array, column);
+    case Id::UINT64:
+      return fill_from<std::uint64_t, Int128>(array, column);
+    case Id::DURATION:
+      return fill_from<int64_t, Int128>(array, column);
+    case Id::HALF_FLOAT:
+      return fill_from<std::uint16_t, double>(array, column, half_as_double);
+    case Id::FLOAT:
+      return fill_from<float, double>(array, column, reread<>);
+    case Id::DOUBLE:
+      return fill_from<double, double>(array, column);
+    case Id::DECIMAL32:
+      return decimals_or_text<arrow::Decimal32Array, std::int32_t>(array, column);
+    case Id::DECIMAL64:
+      return decimals_or_text<arrow::Decimal64Array, int64_t>(array, column);
+    case Id::DECIMAL128:
+      return decimals_or_text<arrow::Decimal128Array, Int128>(array, column);
+    case Id::DECIMAL256:
+      return decimals_or_text<arrow::Decimal256Array, std::array<Int128, 2>>(array, column);
+    case Id::DATE64:
+      return fill_from<int64_t, int64_t>(array, column, days_of_millis);
+    case Id::TIME32:
+      return ticks<std::int32_t, arrow::TimeType>(array, column);
+    case Id::TIME64:
+      return ticks<int64_t, arrow::TimeType>(array, column);
+    case Id::TIMESTAMP:
+      return ticks<int64_t, arrow::TimestampType>(array, column);
+    case Id::STRING:
+    case Id::BINARY:
+      return texts<arrow::BinaryArray>(array, column);
+    case Id::LARGE_STRING:
+    case Id::LARGE_BINARY:
+      return texts<arrow::LargeBinaryArray>(array, column);
+    case Id::STRING_VIEW:
+    case Id::BINARY_VIEW:
+      return texts<arrow::BinaryViewArray>(array, column);
+    case Id::FIXED_SIZE_BINARY:
+      return column.type->kind == Kind::string ? uuids(static_cast<const arrow::FixedSizeBinaryArray&>(array), column)
+                                               : texts<arrow::FixedSizeBinaryArray>(array, column);
+    default:
+      throw ArrowFailure(fmt::format("{} is not a plain type", array.type()->ToString()));
+  }
+}
+
+}  // namespace treefold

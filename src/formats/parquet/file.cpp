@@ -1,0 +1,178 @@
+#include "formats/parquet/file.h"
+
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
+#include <parquet/column_reader.h>
+
+#include "base/errors.h"
+#include "base/limits.h"
+#include "base/strings.h"
+#include "formats/arrow/bridge.h"
+#include "formats/arrow/input.h"
+#include "formats/arrow/status.h"
+#include "formats/parquet/int96.h"
+
+namespace treefold {
+namespace {
+
+using parquet::arrow::SchemaField;
+
+// Each leaf reads its pages through a buffer of this size, and never its whole column chunk at once.
+constexpr std::int64_t kPageBufferBytes = 16 << 10;
+
+void add_all_leaves(const SchemaField& stored, std::vector<std::size_t>& path, std::vector<Leaf>& leaves) {
+  if (stored.is_leaf()) leaves.push_back({stored.column_index, path});
+  for (std::size_t i = 0; i < stored.children.size(); ++i) {
+    path.push_back(i);
+    add_all_leaves(stored.children[i], path, leaves);
+    path.pop_back();
+  }
+}
+
+// Gathers the leaves below one top-level field.
+class LeafSelector {
+ public:
+  explicit LeafSelector(std::vector<Leaf>& leaves) : leaves_(leaves) {}
+
+  // `usage` is of `to`, and `read` becomes that of `from`, which is the type of `stored`.
+  void select(const SchemaField& stored, const Type& from, const Type& to, const Usage& usage, Usage& read) {
+    const bool divides =
+        !usage.is_whole() && from.kind == to.kind && stored.field->type()->id() != arrow::Type::EXTENSION;
+    if (divides && from.kind == Kind::array) {
+      descend(stored, 0, *from.element, *to.element, usage, read);
+    } else if (divides && !from.fields.empty()) {
+      select_fields(stored, from, to, usage, read);
+    } else {
+      read.use_whole();
+      add_all_leaves(stored, path_, leaves_);
+    }
+  }
+
+ private:
+  void descend(const SchemaField& stored, std::size_t child, const Type& from, const Type& to, const Usage& usage,
+               Usage& read) {
+    path_.push_back(child);
+    select(stored.children.at(child), from, to, usage, read);
+    path_.pop_back();
+  }
+
+  void select_fields(const SchemaField& stored, const Type& from, const Type& to, const Usage& usage, Usage& read) {
+    const std::size_t known = leaves_.size();
+    const auto matches = match_fields(to, from);
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      const auto match = matches[i];
+      if (!match || usage.field(i) == nullptr) continue;
+      descend(stored, *match, *from.fields[*match].type, *to.fields[i].type, *usage.field(i), read.use_field(*match));
+    }
+    // Only a leaf tells where the struct is null, and how long the arrays above it are.
+    const Type& first = *from.fields.front().type;
+    if (leaves_.size() == known) descend(stored, 0, first, first, Usage(), read.use_field(0));
+  }
+
+  std::vector<Leaf>& leaves_;
+  std::vector<std::size_t> path_;
+};
+
+TypePtr with_nanoseconds(const Type& type, std::span<const std::size_t> path) {
+  if (path.empty()) return temporal_type(type.kind, kNanoseconds);
+  if (type.is_list()) return with_element(type, with_nanoseconds(*type.element, path.subspan(1)));
+  std::vector<Field> fields = type.fields;
+  TypePtr& changed = fields.at(path.front()).type;
+  changed = with_nanoseconds(*changed, path.subspan(1));
+  return with_fields(type, std::move(fields));
+}
+
+}  // namespace
+
+ParquetFile::ParquetFile(const InputFile& input, const Context& context,
+                         std::optional<std::set<int>>& nanosecond_leaves)
+    : name_(input.name()), input_(arrow_input(input.open_random())), reader_(open_arrays(1)) {
+  metadata_ = pages().metadata();
+  std::shared_ptr<arrow::Schema> schema;
+  check(reader_->GetSchema(&schema));
+  if (static_cast<std::size_t>(schema->num_fields()) > kMaxColumns) {
+    throw BadValue(fmt::format("the file has {}, and the limit is {}", counted(schema->num_fields(), "column"),
+                               fmt::group_digits(kMaxColumns)));
+  }
+  type_ = from_arrow_schema(*schema);
+
+  if (!nanosecond_leaves) nanosecond_leaves = find_nanosecond_leaves(context);
+  if (nanosecond_leaves->empty()) return;
+  std::vector<Leaf> leaves;
+  std::vector<std::size_t> path;
+  add_all_leaves({.children = reader_->manifest().schema_fields}, path, leaves);
+  for (const Leaf& leaf : leaves) {
+    if (nanosecond_leaves->contains(leaf.index)) type_ = with_nanoseconds(*type_, leaf.path);
+  }
+}
+
+ParquetFile::~ParquetFile() = default;
+
+parquet::ParquetFileReader& ParquetFile::pages() const { return *reader_->parquet_reader(); }
+
+bool ParquetFile::is_int96(const Leaf& leaf) const {
+  const parquet::ColumnDescriptor& column = *metadata_->schema()->Column(leaf.index);
+  return column.physical_type() == parquet::Type::INT96 && !column.logical_type()->is_null();
+}
+
+std::set<int> ParquetFile::find_nanosecond_leaves(const Context& context) const {
+  std::set<int> found;
+  for (int leaf = 0; leaf < metadata_->num_columns(); ++leaf) {
+    if (!is_int96({leaf})) continue;
+    for (int group = 0; group < metadata_->num_row_groups() && !found.contains(leaf); ++group) {
+      context.check_cancel();
+      if (needs_nanoseconds(*pages().RowGroup(group)->Column(leaf))) found.insert(leaf);
+    }
+  }
+  return found;
+}
+
+std::vector<FieldSelection> ParquetFile::select(const Type& to, const Usage& usage) const {
+  std::vector<FieldSelection> selections;
+  const auto matches = match_fields(to, *type_);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    const auto match = matches[i];
+    if (!match || usage.field(i) == nullptr) continue;
+    FieldSelection& selection = selections.emplace_back(*match);
+    LeafSelector(selection.leaves)
+        .select(reader_->manifest().schema_fields[*match], *type_->fields[*match].type, *to.fields[i].type,
+                *usage.field(i), selection.usage);
+  }
+  return selections;
+}
+
+std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t batch_rows) const {
+  parquet::ReaderProperties pages;
+  pages.enable_buffered_stream();
+  pages.set_buffer_size(kPageBufferBytes);
+  pages.set_page_checksum_verification(true);
+  parquet::ArrowReaderProperties arrays(/*use_threads=*/false);
+  arrays.set_pre_buffer(false);
+  arrays.set_batch_size(static_cast<std::int64_t>(batch_rows));
+  arrays.set_binary_type(arrow::Type::LARGE_BINARY);
+  arrays.set_arrow_extensions_enabled(true);
+  arrays.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
+  return unwrap(parquet::arrow::FileReader::Make(arrow::default_memory_pool(),
+                                                 parquet::ParquetFileReader::Open(input_, pages, metadata_), arrays));
+}
+
+void rethrow_in_file(const std::string& file, std::optional<std::uint64_t> first_row) {
+  const auto damaged = [&](const std::exception& failure) {
+    return data_error("bad-parquet", fmt::format("{} cannot be read as Parquet: {}", file, trim(failure.what())))
+        .with_place(DataPlace{.file = file})
+        .with_hint("check that the file is whole; if it is in another format, say which with `format`");
+  };
+  try {
+    throw;
+  } catch (const BadValue& bad) {
+    throw data_error("bad-value", bad.message)
+        .with_place(DataPlace{.file = file, .row = first_row ? *first_row + bad.row + 1 : 0, .path = bad.path})
+        .with_hint(bad.hint);
+  } catch (const parquet::ParquetException& failure) {
+    throw damaged(failure);
+  } catch (const ArrowFailure& failure) {
+    throw damaged(failure);
+  }
+}
+
+}  // namespace treefold

@@ -1,0 +1,11 @@
+// Parquet, through libparquet and the bridge to Arrow.
+#pragma once
+
+#include "formats/format.h"
+
+namespace treefold {
+
+std::unique_ptr<Reader> make_parquet_reader(Reading& reading);
+std::unique_ptr<Writer> make_parquet_writer(const Writing& writing);
+
+}  // namespace treefold

@@ -1,0 +1,145 @@
+// Gathers batches of any size into row groups, and has them encoded on all cores.
+#include <parquet/exception.h>
+
+#include "base/errors.h"
+#include "formats/arrow/status.h"
+#include "formats/parquet/encoder.h"
+#include "formats/parquet/parquet.h"
+#include "values/cast.h"
+#include "values/gather.h"
+
+namespace treefold {
+namespace {
+
+// A row group ends at the first batch that takes it past one of these.
+constexpr std::size_t kGroupRows = std::size_t{1} << 17;
+constexpr std::size_t kGroupBytes = std::size_t{32} << 20;
+
+// Short batches cost more to keep than their values do, so runs of them are joined.
+constexpr std::size_t kShortRows = 256;
+constexpr std::size_t kShortRun = 128;
+
+// Arrow cannot read back a stored schema that is much deeper. What lies below is written as `json`.
+constexpr std::size_t kDeepestSchema = 48;
+
+TypePtr within_depth(const TypePtr& type, std::size_t levels) {
+  if (!type->is_nested()) return type;
+  if (levels == 0) return plain_type(Kind::json);
+  if (type->kind == Kind::array) return with_element(*type, within_depth(type->element, levels - 1));
+  if (type->kind == Kind::map)
+    return with_element(*type, within_depth(type->element, std::max<std::size_t>(levels, 2) - 1));
+  std::vector<Field> fields = type->fields;
+  for (Field& field : fields) field.type = within_depth(field.type, levels - 1);
+  return with_fields(*type, std::move(fields));
+}
+
+std::size_t bytes_of(const Column& column) {
+  const Layout layout = column.type->layout();
+  std::size_t bytes = column.size * (column.offsets ? sizeof(Offset) : std::max<std::size_t>(1, value_width(layout)));
+  if (layout == Layout::bytes) bytes += column.all_bytes().size();
+  for (const Column& child : column.children) bytes += bytes_of(child);
+  return bytes;
+}
+
+// Some records, no more than fit a row group.
+struct Part {
+  std::size_t rows = 0;
+  std::size_t bytes = 0;
+  std::vector<Column> leaves;
+};
+
+void cut_into_parts(const Column& records, std::vector<Part>& parts) {
+  const std::size_t bytes = bytes_of(records);
+  const std::size_t count = std::min(records.size, 1 + std::max((records.size - 1) / kGroupRows, bytes / kGroupBytes));
+  if (count == 1) {
+    parts.push_back({records.size, bytes, split_leaves(records)});
+    return;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    cut_into_parts(slice(records, records.size * i / count, records.size * (i + 1) / count), parts);
+  }
+}
+
+class ParquetWriter : public Writer {
+ public:
+  explicit ParquetWriter(const Writing& writing)
+      : writing_(writing),
+        type_(within_depth(writing.type, kDeepestSchema)),
+        encoder_(type_, writing.options.find("compression")),
+        filling_(encoder_.leaf_count()) {}
+
+  void begin(OutputStream& output) override { encoder_.begin(output); }
+
+  std::function<void()> prepare(const Batch& batch) override {
+    std::vector<Part> parts;
+    cut_into_parts(cast(batch.records, type_, CastMode::exact), parts);
+    return [this, parts = std::move(parts)]() mutable {
+      for (Part& part : parts) add(std::move(part));
+    };
+  }
+
+  void finish() override {
+    if (rows_ != 0) end_group();
+    write_full_groups();
+    encoder_.finish();
+  }
+
+ private:
+  void add(Part part) {
+    for (std::size_t leaf = 0; leaf < filling_.size(); ++leaf) filling_[leaf].push_back(std::move(part.leaves[leaf]));
+    rows_ += part.rows;
+    bytes_ += part.bytes;
+    short_run_ = part.rows < kShortRows ? short_run_ + 1 : 0;
+    if (short_run_ == kShortRun) join_short_run();
+    if (rows_ < kGroupRows && bytes_ < kGroupBytes) return;
+    end_group();
+    if (full_.size() * encoder_.leaf_count() >= writing_.context.threads) write_full_groups();
+  }
+
+  void join_short_run() {
+    for (std::vector<Column>& parts : filling_) {
+      const auto first = parts.end() - kShortRun;
+      *first = concatenate({std::make_move_iterator(first), std::make_move_iterator(parts.end())});
+      parts.erase(first + 1, parts.end());
+    }
+    short_run_ = 0;
+  }
+
+  void end_group() {
+    full_.push_back(std::exchange(filling_, ParquetEncoder::RowGroup(filling_.size())));
+    rows_ = bytes_ = short_run_ = 0;
+  }
+
+  void write_full_groups() {
+    const auto refused = [&](const std::exception& reason) {
+      return data_error("unwritable",
+                        fmt::format("{} cannot be written as Parquet: {}", writing_.dataset, reason.what()),
+                        writing_.span);
+    };
+    try {
+      encoder_.write(std::exchange(full_, {}), writing_.context.threads);
+    } catch (const BadValue& bad) {
+      throw refused(bad);
+    } catch (const ArrowFailure& failure) {
+      throw refused(failure);
+    } catch (const parquet::ParquetException& failure) {
+      throw refused(failure);
+    }
+  }
+
+  const Writing& writing_;
+  TypePtr type_;
+  ParquetEncoder encoder_;
+
+  std::vector<ParquetEncoder::RowGroup> full_;
+  ParquetEncoder::RowGroup filling_;
+  std::size_t rows_ = 0;
+  std::size_t bytes_ = 0;
+  std::size_t short_run_ = 0;  // parts at the end of `filling_`
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> make_parquet_writer(const Writing& writing) { return std::make_unique<ParquetWriter>(writing); }
+
+}  // namespace treefold
