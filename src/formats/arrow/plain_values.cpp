@@ -218,7 +218,8 @@ Column plain_from_arrow(const arrow::Array& array, const Column& column) {
     case Id::BOOL:
       return fill<bool>(column, [&](int64_t row) { return static_cast<const arrow::BooleanArray&>(array).Value(row); });
     case Id::INT8:
-      return fill_from<std::int8_t, int64_t>(array, column);
+      return column.type->kind == Kind::boolean ? fill_from<std::int8_t, bool>(array, column)
+                                                : fill_from<std::int8_t, int64_t>(array, column);
     case Id::INT16:
       return fill_from<std::int16_t, int64_t>(array, column);
     case Id::INT32:

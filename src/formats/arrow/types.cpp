@@ -167,6 +167,7 @@ TypePtr own_type(const arrow::DataType& type, std::size_t depth) {
     case arrow::Type::EXTENSION: {
       const auto& extension = static_cast<const arrow::ExtensionType&>(type);
       if (extension.extension_name() == "arrow.json") return plain_type(Kind::json);
+      if (extension.extension_name() == "arrow.bool8") return plain_type(Kind::boolean);
       if (extension.extension_name() == "arrow.uuid") return plain_type(Kind::string);
       return own_type(*extension.storage_type(), depth);
     }

@@ -1,5 +1,6 @@
 #include "formats/parquet/file.h"
 
+#include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/column_reader.h>
@@ -82,12 +83,22 @@ TypePtr with_nanoseconds(const Type& type, std::span<const std::size_t> path) {
   return with_fields(type, std::move(fields));
 }
 
+bool has_fixed_size_list(const SchemaField& stored) {
+  return stored.field->type()->storage_id() == arrow::Type::FIXED_SIZE_LIST ||
+         std::ranges::any_of(stored.children, has_fixed_size_list);
+}
+
 }  // namespace
 
 ParquetFile::ParquetFile(const InputFile& input, const Context& context,
                          std::optional<std::set<int>>& nanosecond_leaves)
     : name_(input.name()), input_(arrow_input(input.open_random())), reader_(open_arrays(1)) {
   metadata_ = pages().metadata();
+  if (std::ranges::any_of(reader_->manifest().schema_fields, has_fixed_size_list)) {
+    // libparquet fails on such a list that is null. Without the stored Arrow schema it is a list like any other.
+    check(std::const_pointer_cast<arrow::KeyValueMetadata>(metadata_->key_value_metadata())->Delete("ARROW:schema"));
+    reader_ = open_arrays(1);
+  }
   std::shared_ptr<arrow::Schema> schema;
   check(reader_->GetSchema(&schema));
   if (static_cast<std::size_t>(schema->num_fields()) > kMaxColumns) {
