@@ -13,6 +13,7 @@ foreach(package Arrow Parquet CLI11 FastFloat fmt GTest indicators OpenSSL re2 s
   find_package(${package} REQUIRED)
 endforeach()
 find_library(UTF8PROC utf8proc REQUIRED)
+find_library(ICONV iconv REQUIRED)
 
 enable_testing()
 include(cmake/layers.cmake)
@@ -20,7 +21,7 @@ include(cmake/layers.cmake)
 # A layer may use those that it names, and all that they use.
 treefold_layer(base USES fmt::fmt yaml-cpp::yaml-cpp Threads::Threads ${UTF8PROC})
 treefold_layer(values USES treefold_base simdjson::simdjson FastFloat::fast_float OpenSSL::Crypto)
-treefold_layer(storage USES treefold_base Arrow::arrow_shared)
+treefold_layer(storage USES treefold_base Arrow::arrow_shared ${ICONV})
 treefold_layer(formats USES treefold_values treefold_storage Parquet::parquet_shared)
 treefold_layer(ops USES treefold_values)
 treefold_layer(expr USES treefold_ops re2::re2)

@@ -20,6 +20,7 @@ dependencies:
   - fast_float=8.1
   - indicators=2.3
   - libutf8proc=2.11
+  - libiconv=1.18
   - openssl=3.6
   # checks
   - python=3.12

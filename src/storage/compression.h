@@ -25,7 +25,7 @@ Extensions extensions_of(const std::string& path);
 // Bytes that do not decompress are a data error in the file `name`.
 std::unique_ptr<InputStream> decompressing(std::unique_ptr<InputStream> input, Compression compression,
                                            std::string name);
-// `output` must outlive the stream, which closes it when it is closed itself.
+// `compression` is not `none`. `output` must outlive the stream, and is closed with it.
 std::unique_ptr<OutputStream> compressing(OutputStream& output, Compression compression);
 
 }  // namespace treefold

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/context.h"
+
 namespace treefold {
 
 // The path of standard input and standard output.
@@ -66,10 +68,13 @@ class FileSystem : public Interface {
   [[nodiscard]] virtual std::vector<std::string> glob(const std::string& pattern) = 0;
 
   [[nodiscard]] virtual std::unique_ptr<RandomInput> open_file(const std::string& path) = 0;
-  [[nodiscard]] virtual std::unique_ptr<InputStream> open_stream(const std::string& path) = 0;
+  // For a pipe or a device. Waiting for its bytes ends when the run is cancelled.
+  [[nodiscard]] virtual std::unique_ptr<InputStream> open_stream(const std::string& path, const Context& context) = 0;
   // Makes the folders on the way, too.
   [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;
 };
+
+inline bool has_wildcard(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
 
 // The file system that holds `path`.
 FileSystem& file_system_of(const std::string& path);

@@ -1,0 +1,122 @@
+#include "storage/input_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <mutex>
+
+#include "base/errors.h"
+#include "base/vec.h"
+#include "storage/descriptor.h"
+
+namespace treefold {
+namespace {
+
+class FromStart final : public InputStream {
+ public:
+  explicit FromStart(std::shared_ptr<const RandomInput> file) : file_(std::move(file)) {}
+
+  std::size_t read(std::span<char> out) override {
+    const std::size_t got = file_->read_at(offset_, out);
+    offset_ += got;
+    return got;
+  }
+
+ private:
+  std::shared_ptr<const RandomInput> file_;
+  std::uint64_t offset_ = 0;
+};
+
+class Reporting final : public InputStream {
+ public:
+  Reporting(std::unique_ptr<InputStream> input, InputFile::OnRead on_read)
+      : input_(std::move(input)), on_read_(std::move(on_read)) {}
+
+  std::size_t read(std::span<char> out) override {
+    const std::size_t got = input_->read(out);
+    on_read_(got);
+    return got;
+  }
+
+ private:
+  std::unique_ptr<InputStream> input_;
+  InputFile::OnRead on_read_;
+};
+
+// The copy has no name, so that it goes with the process however that ends.
+std::shared_ptr<const RandomInput> spool(InputStream& input, const Context& context) {
+  constexpr std::size_t kPieceBytes = std::size_t{256} << 10;
+  std::error_code unusable;
+  std::filesystem::path folder = context.temp_dir;
+  if (folder.empty()) folder = std::filesystem::temp_directory_path(unusable);
+  std::string path = folder / "treefold-XXXXXX";
+  const std::string name = "a temporary file in " + folder.string();
+  Descriptor copy(mkostemp(path.data(), O_CLOEXEC), "create", name);
+  unlink(path.c_str());
+  Bytes piece(kPieceBytes);
+  while (const std::size_t got = input.read(piece)) {
+    context.check_cancel();
+    copy.write({piece.data(), got});
+  }
+  return random_input(std::move(copy));
+}
+
+}  // namespace
+
+struct InputFile::Pipe {
+  std::mutex mutex;
+  bool opened = false;
+  std::shared_ptr<const RandomInput> copy;
+
+  std::unique_ptr<InputStream> open(const InputFile& file) {
+    if (std::exchange(opened, true)) {
+      throw resource_error("read-twice", fmt::format("{} can be read only once", file.name()))
+          .with_hint("read a file, or leave out `schema`, so that a copy is kept");
+    }
+    return file.file_system_->open_stream(file.path_, *file.context_);
+  }
+};
+
+InputFile::InputFile(FileSystem& file_system, std::string path, Compression compression, Passes passes,
+                     const Context& context)
+    : file_system_(&file_system),
+      path_(std::move(path)),
+      compression_(compression),
+      passes_(passes),
+      context_(&context),
+      pipe_(file_system.kind_of(path_) == FileKind::stream ? std::make_shared<Pipe>() : nullptr) {}
+
+std::string InputFile::name() const { return path_ == kStandardStream ? "standard input" : path_; }
+
+std::uint64_t InputFile::stored_bytes() const {
+  if (!pipe_) return open_stored()->size();
+  const std::scoped_lock lock(pipe_->mutex);
+  return pipe_->copy ? pipe_->copy->size() : 0;
+}
+
+std::shared_ptr<const RandomInput> InputFile::open_stored() const {
+  if (!pipe_) return file_system_->open_file(path_);
+  const std::scoped_lock lock(pipe_->mutex);
+  if (!pipe_->copy) pipe_->copy = spool(*pipe_->open(*this), *context_);
+  return pipe_->copy;
+}
+
+std::unique_ptr<InputStream> InputFile::open_stream(OnRead on_read) const {
+  std::unique_ptr<InputStream> stored;
+  if (pipe_ && passes_ == Passes::one) {
+    const std::scoped_lock lock(pipe_->mutex);
+    stored = pipe_->open(*this);
+  } else {
+    stored = std::make_unique<FromStart>(open_stored());
+  }
+  if (on_read) stored = std::make_unique<Reporting>(std::move(stored), std::move(on_read));
+  return decompressing(std::move(stored), compression_, name());
+}
+
+std::shared_ptr<const RandomInput> InputFile::open_random() const {
+  if (compression_ == Compression::none) return open_stored();
+  return spool(*decompressing(std::make_unique<FromStart>(open_stored()), compression_, name()), *context_);
+}
+
+}  // namespace treefold

@@ -1,0 +1,128 @@
+// This machine's files, pipes and standard streams.
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+
+#include "base/errors.h"
+#include "storage/descriptor.h"
+#include "storage/file_system.h"
+#include "storage/local_output.h"
+
+namespace treefold {
+namespace {
+
+namespace fs = std::filesystem;
+
+class PipeInput final : public InputStream {
+ public:
+  PipeInput(Descriptor pipe, const Context& context) : pipe_(std::move(pipe)), context_(&context) {}
+
+  std::size_t read(std::span<char> out) override {
+    constexpr int kPatienceMilliseconds = 100;
+    while (true) {
+      context_->check_cancel();
+      pollfd ready{.fd = pipe_.number(), .events = POLLIN};
+      if (poll(&ready, 1, kPatienceMilliseconds) <= 0) continue;
+      const ssize_t got = ::read(pipe_.number(), out.data(), out.size());
+      if (got >= 0) return static_cast<std::size_t>(got);
+      if (errno != EINTR && errno != EAGAIN) throw system_error("read", pipe_.name());
+    }
+  }
+
+ private:
+  Descriptor pipe_;
+  const Context* context_;
+};
+
+// These may lead to a regular file, which is then not ours to replace or to read from its start.
+bool names_descriptor(const std::string& path) {
+  return path == kStandardStream || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
+// Adds what `parts` match below `base`. A wildcard matches no leading dot, and `**` follows no link.
+void match_below(const fs::path& base, std::span<const fs::path> parts, std::vector<std::string>& found) {
+  if (parts.empty()) {
+    found.push_back(base);
+    return;
+  }
+  const fs::path& part = parts.front();
+  std::error_code error;
+  if (fs::exists(base / part, error)) return match_below(base / part, parts.subspan(1), found);
+  if (!has_wildcard(part.native())) return;
+  const bool any_depth = part == "**";
+  if (any_depth && parts.size() > 1) match_below(base, parts.subspan(1), found);
+  const fs::path folder = base.empty() ? "." : base;
+  if (!fs::is_directory(folder, error)) return;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const fs::path name = entry->path().filename();
+    if (fnmatch(part.c_str(), name.c_str(), FNM_PERIOD) != 0) continue;
+    if (!any_depth || parts.size() == 1) match_below(base / name, parts.subspan(1), found);
+    if (any_depth && !entry->is_symlink(error)) match_below(base / name, parts, found);
+  }
+  if (error) throw resource_error("file", fmt::format("cannot list {}: {}", folder.string(), error.message()));
+}
+
+class LocalFileSystem final : public FileSystem {
+ public:
+  FileKind kind_of(const std::string& path) override {
+    if (names_descriptor(path)) return FileKind::stream;
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) {
+      if (errno == ENOENT || errno == ENOTDIR) return FileKind::missing;
+      throw system_error("open", path);
+    }
+    if (S_ISDIR(status.st_mode)) return FileKind::folder;
+    return S_ISREG(status.st_mode) ? FileKind::regular : FileKind::stream;
+  }
+
+  std::vector<std::string> glob(const std::string& pattern) override {
+    const fs::path whole(pattern);
+    std::vector<std::string> found;
+    match_below({}, std::vector<fs::path>(whole.begin(), whole.end()), found);
+    return found;
+  }
+
+  std::unique_ptr<RandomInput> open_file(const std::string& path) override {
+    return random_input(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC), "read", path));
+  }
+
+  std::unique_ptr<InputStream> open_stream(const std::string& path, const Context& context) override {
+    if (path != kStandardStream) {
+      return std::make_unique<PipeInput>(
+          Descriptor(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), "read", path), context);
+    }
+    if (standard_input_taken_.exchange(true)) {
+      throw mapping_error("read-twice", {}, "standard input can be read only once")
+          .with_hint("let one source read it, and the others read files");
+    }
+    return std::make_unique<PipeInput>(Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "read", "standard input"),
+                                       context);
+  }
+
+  std::unique_ptr<PendingFile> create(const std::string& path) override {
+    return kind_of(path) == FileKind::stream ? create_direct(path) : create_replacement(path);
+  }
+
+ private:
+  std::atomic<bool> standard_input_taken_ = false;
+};
+
+}  // namespace
+
+FileSystem& file_system_of(const std::string& path) {
+  static LocalFileSystem local;
+  const std::size_t scheme = path.find("://");
+  if (scheme == std::string::npos) return local;
+  throw mapping_error("unknown-address", {}, fmt::format("{}:// addresses are not supported", path.substr(0, scheme)))
+      .with_hint("use a file, a folder or a pipe");
+}
+
+}  // namespace treefold
