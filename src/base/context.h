@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -28,6 +29,7 @@ class Context {
   std::size_t threads = 1;
   std::size_t batch_bytes = 0;  // of input; 0 lets the engine choose
   std::filesystem::path temp_dir;
+  std::chrono::system_clock::time_point run_start = std::chrono::system_clock::now();
   const std::atomic<bool>* cancel = nullptr;
   std::function<void(std::uint64_t bytes)> on_bytes_read;
 

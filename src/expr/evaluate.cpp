@@ -130,7 +130,7 @@ Column Evaluator::call(const Expr& expr, const FramePtr& frame) const {
     if (!warning.span) warning.span = expr.span.place();
     context_->warn(std::move(warning), count, frame->ordinal(first_row, &expr));
   };
-  return expr.kernel({.args = args, .size = frame->size(), .warn = warn});
+  return expr.kernel({.args = args, .size = frame->size(), .warn = warn, .run_start = context_->run_start});
 }
 
 Column Evaluator::aggregate(const Expr& expr, const FramePtr& frame) const {

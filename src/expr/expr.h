@@ -26,6 +26,7 @@ struct Call {
   std::size_t size = 0;
   // Counts rows in a warning that points at the expression and at the record of the first of them.
   std::function<void(Diagnostic warning, std::size_t first_row, std::uint64_t count)> warn;
+  std::chrono::system_clock::time_point run_start;
 };
 
 // Gives `size` rows, or throws BadValue with the row. An absent argument counts as null, and no result is absent.

@@ -23,10 +23,11 @@ struct Syntax {
   };
 
   // Operators are calls too, named + - * / % || = != < <= > >= AND OR NOT, NEGATE for unary minus, and:
-  //   a IS NULL          ISNULL(a)                a[i, j]                        SLICE(a, i, j)
-  //   a IN (b, c)        IN(a, b, c)              CASE WHEN c THEN a ELSE b END  CASE(c, a, b)
-  //   a LIKE b           LIKE(a, b)               CASE x WHEN v THEN a END       CASE(x = v, a)
-  //   a BETWEEN b AND c  AND(a >= b, a <= c)      a NOT IN ..., a IS NOT NULL    NOT(...)
+  //   a IS NULL          ISNULL(a)           a[i, j]                        SLICE(a, i, j)
+  //   a IN (b, c)        IN LIST(a, b, c)    CASE WHEN c THEN a ELSE b END  CASE(c, a, b)
+  //   a LIKE b           LIKE(a, b)          CASE x WHEN v THEN a END       CASE OF(x, v, a)
+  //   a BETWEEN b AND c  BETWEEN(a, b, c)    a NOT IN ..., a IS NOT NULL    NOT(...)
+  // A chain of AND, OR or || is one call with all the operands.
   Form form = Form::literal;
   Span span;       // all of it
   Span name_span;  // the name alone

@@ -1,0 +1,170 @@
+#include "expr/coerce.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "expr/evaluate.h"
+#include "expr/typing.h"
+#include "values/builder.h"
+#include "values/print.h"
+#include "values/type_text.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::size_t kMostRepeatedOperations = 200'000;
+
+std::size_t count_operations(const Expr& expr, std::size_t most) {
+  if (expr.form == Expr::Form::constant || is_reference(expr)) return 0;
+  std::size_t count = 1;
+  for (const ExprPtr& arg : expr.args) {
+    if (count <= most) count += count_operations(*arg, most - count);
+  }
+  return count;
+}
+
+// The expression as the mapping has it, if that is short.
+std::string_view written(const Expr& expr) {
+  constexpr std::size_t kLongest = 60;
+  if (!expr.span.source || expr.span.length > kLongest) return {};
+  const std::string_view text = std::string_view(expr.span.source->text).substr(expr.span.offset, expr.span.length);
+  return text.find('\n') == std::string_view::npos ? text : std::string_view();
+}
+
+bool is_inferred_reference(const Expr& expr) { return expr.type->inferred && is_reference(expr); }
+
+bool is_written_key(const Expr& expr) {
+  return is_inferred_reference(expr) && expr.type->is_exact() && expr.type->scale == 0;
+}
+
+// Text is read as a timestamp with its offset, if it has one, so that nothing is lost or refused.
+TypePtr type_beside_text(const Type& temporal, Purpose purpose) {
+  if (temporal.kind == Kind::time) return temporal_type(Kind::time, temporal.scale);
+  const Kind kind = purpose == Purpose::results ? std::max(temporal.kind, Kind::timestamp) : Kind::timestamptz;
+  return temporal_type(kind, std::max(temporal.scale, kMicroseconds));
+}
+
+TypePtr type_beside_json(const TypePtr& other) {
+  if (other->is_number()) return plain_type(Kind::real);
+  if (other->is_temporal()) return type_beside_text(*other, Purpose::ordering);
+  return plain_type(other->is_nested() ? Kind::json : other->kind);
+}
+
+// Null where the two do not mix.
+TypePtr meet(const TypePtr& a, const TypePtr& b, Purpose purpose) {
+  for (const auto& [one, other] : {std::pair(a, b), std::pair(b, a)}) {
+    if (one->kind == Kind::string && other->is_temporal()) return type_beside_text(*other, purpose);
+    if (one->kind == Kind::json && other->kind != Kind::null && purpose != Purpose::results) {
+      return type_beside_json(other);
+    }
+  }
+  return common_type(a, b);
+}
+
+// A constant takes the others' type where it can, which spares converting a whole column.
+bool adapts(const ExprPtr& value, const TypePtr& type) {
+  const Type& own = *value->type;
+  const bool is_alike = (own.is_exact() && type->is_exact() && own.scale <= type->scale) ||
+                        (own.kind == Kind::string && type->is_temporal());
+  return is_constant(value) && is_alike && is_constant(make_cast(value, type, CastMode::exact, value->span));
+}
+
+Error mismatch(const Expr& a, const Expr& b, Purpose purpose, const Span& span) {
+  Error error = mapping_error("type-mismatch", span,
+                              purpose == Purpose::results
+                                  ? fmt::format("{} and {} have no type in common", describe(a), describe(b))
+                                  : fmt::format("cannot compare {} with {}", describe(a), describe(b)));
+  const Expr& text = a.type->kind == Kind::string ? a : b;
+  const Expr& other = &text == &a ? b : a;
+  if (text.type->kind != Kind::string || other.type->is_nested()) {
+    return error.with_hint(fmt::format("convert one of them; {} holds any value", spell_cast(a, "json")));
+  }
+  return error.with_hint(
+      fmt::format("write {} or {}", spell_cast(other, "string"), spell_cast(text, brief_type_name(*other.type))));
+}
+
+void read_keys_as_written(std::span<ExprPtr> values) {
+  const auto is_inferred_text = [](const ExprPtr& value) {
+    return value->type->kind == Kind::string && is_inferred_reference(*value);
+  };
+  if (std::ranges::none_of(values, is_inferred_text)) return;
+  for (ExprPtr& value : values) {
+    if (is_written_key(*value)) value = convert(value, plain_type(Kind::string));
+  }
+}
+
+}  // namespace
+
+ExprPtr null_constant(const TypePtr& type) { return make_constant(missing_column(type, 1)); }
+
+ExprPtr boolean_constant(bool value) { return make_constant(single_value(plain_type(Kind::boolean), value)); }
+
+ExprPtr integer_constant(std::int64_t value) { return make_constant(single_value(plain_type(Kind::integer), value)); }
+
+ExprPtr text_constant(std::string_view value) { return make_constant(single_value(plain_type(Kind::string), value)); }
+
+ExprPtr fold(Expr expr) {
+  if (expr.is_volatile || !std::ranges::all_of(expr.args, is_constant)) return share(std::move(expr));
+  Context context;
+  try {
+    Column value = evaluate_constant(expr, context);
+    return context.take_warnings().empty() ? make_constant(std::move(value), expr.span) : share(std::move(expr));
+  } catch (const Error&) {
+    // It is raised again if a row gets here.
+    return share(std::move(expr));
+  }
+}
+
+ExprPtr make_form(Expr::Form form, TypePtr type, std::vector<ExprPtr> args, const Span& span) {
+  return fold({.form = form, .type = std::move(type), .span = span, .args = std::move(args)});
+}
+
+void check_repetition(const Expr& expr, std::size_t times) {
+  const std::size_t most = kMostRepeatedOperations / times;
+  if (times == 1 || count_operations(expr, most) <= most) return;
+  throw mapping_error("too-deep", expr.span, "this value is too complex to be computed anew for each comparison")
+      .with_hint("compute it in a field of its own");
+}
+
+std::string describe(const Expr& expr) {
+  std::string what = expr.origin;
+  if (what.empty()) what = expr.form == Expr::Form::constant ? show_value(expr.value, 0) : std::string(written(expr));
+  return fmt::format("{} ({})", what.empty() ? "a value" : what, brief_type_name(*expr.type));
+}
+
+std::string spell_cast(const Expr& expr, std::string_view type) {
+  return fmt::format("CAST({} AS {})", written(expr).empty() ? "..." : written(expr), type);
+}
+
+Error constant_error(const BadValue& bad, const Span& span) {
+  return mapping_error("bad-constant", span, bad.message).with_hint(bad.hint);
+}
+
+ExprPtr convert(ExprPtr value, const TypePtr& type) {
+  const Span span = value->span;
+  if (!is_constant(value)) return make_cast(std::move(value), type, CastMode::exact, span);
+  try {
+    return make_constant(cast(value->value, type, CastMode::exact), span);
+  } catch (const BadValue& bad) {
+    throw constant_error(bad, span);
+  }
+}
+
+TypePtr unify(std::span<ExprPtr> values, Purpose purpose, const Span& span) {
+  if (purpose == Purpose::equality) read_keys_as_written(values);
+  TypePtr type = plain_type(Kind::null);
+  const Expr* witness = nullptr;  // the last value that changed the type
+  for (const bool constants : {false, true}) {
+    for (const ExprPtr& value : values) {
+      if (is_constant(value) != constants || adapts(value, type)) continue;
+      TypePtr wider = meet(type, value->type, purpose);
+      if (!wider) throw mismatch(*witness, *value, purpose, span);
+      if (witness == nullptr || wider->kind != type->kind) witness = value.get();
+      type = std::move(wider);
+    }
+  }
+  for (ExprPtr& value : values) value = convert(value, type);
+  return type;
+}
+
+}  // namespace treefold
