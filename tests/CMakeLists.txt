@@ -1,4 +1,6 @@
 # The tests of each layer, in unit/, are declared with the layer.
+set_source_files_properties(unit/expr/manual_test.cpp TARGET_DIRECTORY expr_test
+  PROPERTIES COMPILE_DEFINITIONS TREEFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The engine against a naive interpreter, on random jobs.
 treefold_test(property_test property treefold_engine)
