@@ -1,8 +1,8 @@
 #include "formats/parquet/encoder.h"
 
 #include <arrow/array/array_base.h>
+#include <arrow/chunked_array.h>
 #include <arrow/io/memory.h>
-#include <arrow/table.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/file_writer.h>
 #include <parquet/size_statistics.h>
@@ -33,12 +33,17 @@ struct SmallFile {
   std::shared_ptr<parquet::FileMetaData> metadata;
 };
 
-SmallFile encode(const arrow::Table& table, const std::shared_ptr<parquet::WriterProperties>& properties,
+// `column` is the one field of the schema, or null for a file without rows.
+SmallFile encode(const arrow::Schema& schema, const std::shared_ptr<arrow::ChunkedArray>& column,
+                 const std::shared_ptr<parquet::WriterProperties>& properties,
                  const std::shared_ptr<parquet::ArrowWriterProperties>& arrow_properties) {
   const auto sink = unwrap(arrow::io::BufferOutputStream::Create());
-  const auto writer = unwrap(parquet::arrow::FileWriter::Open(*table.schema(), arrow::default_memory_pool(), sink,
-                                                              properties, arrow_properties));
-  if (table.num_rows() != 0) check(writer->WriteTable(table, table.num_rows()));
+  const auto writer = unwrap(
+      parquet::arrow::FileWriter::Open(schema, arrow::default_memory_pool(), sink, properties, arrow_properties));
+  if (column) {
+    check(writer->NewRowGroup());
+    check(writer->WriteColumnChunk(column));
+  }
   check(writer->Close());
   return {unwrap(sink->Finish()), writer->metadata()};
 }
@@ -104,7 +109,7 @@ struct ParquetEncoder::State {
           to_arrow(has_no_field ? missing_column(plain_type(Kind::null), part.size) : part.children.front(),
                    schema->field(0)->type()));
     }
-    return encode(*arrow::Table::Make(schema, {std::make_shared<arrow::ChunkedArray>(std::move(arrays))}), properties,
+    return encode(*schema, std::make_shared<arrow::ChunkedArray>(std::move(arrays)), properties,
                   parquet::default_arrow_writer_properties());
   }
 
@@ -133,14 +138,13 @@ ParquetEncoder::ParquetEncoder(const TypePtr& records, const Yaml* compression) 
                            .compression(codec_of(compression))
                            ->enable_store_decimal_as_integer()
                            ->dictionary_pagesize_limit(kDictionaryBytes)
-                           ->max_row_group_length(std::numeric_limits<std::int64_t>::max())
                            ->enable_page_checksum()
                            ->disable_write_page_index()
                            ->build();
   for (const Column& leaf : split_leaves(missing_column(records, 0))) {
     state_->leaf_schemas.push_back(to_arrow_schema(*leaf.type));
   }
-  state_->empty_footer = encode(*unwrap(arrow::Table::MakeEmpty(to_arrow_schema(*records))), state_->properties,
+  state_->empty_footer = encode(*to_arrow_schema(*records), nullptr, state_->properties,
                                 parquet::ArrowWriterProperties::Builder().store_schema()->build())
                              .metadata;
 }

@@ -8,4 +8,11 @@ namespace treefold {
 std::unique_ptr<Reader> make_parquet_reader(Reading& reading);
 std::unique_ptr<Writer> make_parquet_writer(const Writing& writing);
 
+inline Format parquet_format() {
+  return {.name = "parquet",
+          .extensions = {".parquet", ".pq"},
+          .make_reader = make_parquet_reader,
+          .make_writer = make_parquet_writer};
+}
+
 }  // namespace treefold
