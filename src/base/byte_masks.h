@@ -41,6 +41,16 @@ inline std::size_t take_lowest_bit(std::uint64_t& mask) {
   return bit;
 }
 
+// Bit i says whether an odd number of the bits up to i are set: from an opening quote to just before its closer.
+inline std::uint64_t running_parity(std::uint64_t mask) {
+#pragma GCC unroll 6
+  for (unsigned shift = 1; shift < kBlockBytes; shift *= 2) mask ^= mask << shift;
+  return mask;
+}
+
+// The offset just after the highest bit of a mask that is not 0.
+inline std::size_t after_highest_bit(std::uint64_t mask) { return static_cast<std::size_t>(std::bit_width(mask)); }
+
 // Sums in bytes, which the compiler does many at a time; std::count sums in 64 bits.
 inline std::size_t count_byte(std::string_view text, char wanted) {
   constexpr std::size_t kRun = 240;

@@ -1,15 +1,14 @@
 #include "formats/format.h"
 
+#include "formats/csv/csv.h"
+#include "formats/json/json.h"
 #include "formats/parquet/parquet.h"
 
 namespace treefold {
 
 std::span<const Format> formats() {
   static const std::vector<Format> all{
-      {.name = "parquet",
-       .extensions = {".parquet", ".pq"},
-       .make_reader = make_parquet_reader,
-       .make_writer = make_parquet_writer},
+      csv_format(), tsv_format(), json_format(), ndjson_format(), parquet_format(),
   };
   return all;
 }

@@ -93,6 +93,8 @@ struct Format {
   std::vector<std::string> target_options;
   std::function<std::unique_ptr<Reader>(Reading&)> make_reader;
   std::function<std::unique_ptr<Writer>(const Writing&)> make_writer;
+  // Its reader's `locate` reads the file again, so that a pipe is always copied.
+  bool locates_by_reading = false;
 };
 
 std::span<const Format> formats();

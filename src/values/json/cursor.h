@@ -61,10 +61,21 @@ class JsonCursor {
   // The next token as it is written, unchecked. It lies in padded memory.
   [[nodiscard]] std::string_view raw() const {
     const char* end = text_ + token_[1];
-    while (is_blank(end[-1]) && end > text_ + *token_) --end;
-    return {text_ + *token_, std::max(end, text_ + *token_)};
+    while (end > text_ + *token_ && is_blank(end[-1])) --end;
+    return {text_ + *token_, end};
   }
   void advance() { ++token_; }
+
+  // A place to come back to.
+  struct Mark {
+    const std::uint32_t* token;
+    const char* next_backslash;
+  };
+  [[nodiscard]] Mark mark() const { return {token_, next_backslash_}; }
+  void rewind(const Mark& mark) {
+    token_ = mark.token;
+    next_backslash_ = mark.next_backslash;
+  }
 
   // Takes a key and its colon, if the key is written exactly as `quoted`, which lies in padded memory.
   bool accept_key(std::string_view quoted) {

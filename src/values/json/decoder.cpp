@@ -1,5 +1,7 @@
 #include "values/json/decoder.h"
 
+#include <algorithm>
+
 #include "base/strings.h"
 #include "values/inference.h"
 #include "values/json/encoder.h"
@@ -141,21 +143,54 @@ void JsonDecoder::decode_array(JsonCursor& cursor) {
   builder_->end_list();
 }
 
+// Keys are seldom repeated, so a map is read twice only once two of its keys have had one hash.
 void JsonDecoder::decode_map(JsonCursor& cursor) {
-  ColumnBuilder& entries = builder_->child(0);
-  std::string key;
-  cursor.each_member([&](std::string_view name) {
-    key = name;
-    try {
-      push_parsed(entries.child(0), key, decoding_->rounding);
-      children_.front().decode(cursor);
-    } catch (BadValue& bad) {
-      bad.inside(spell_name(key));
-      throw;
-    }
-    entries.end_struct();
-  });
+  const JsonCursor::Mark start = cursor.mark();
+  if (!has_repeated_keys_) {
+    key_hashes_.clear();
+    cursor.each_member([&](std::string_view key) {
+      key_hashes_.push_back(std::hash<std::string_view>()(key));
+      decode_entry(cursor, key);
+    });
+    std::ranges::sort(key_hashes_);
+    has_repeated_keys_ = std::ranges::adjacent_find(key_hashes_) != key_hashes_.end();
+  }
+  if (has_repeated_keys_) {
+    builder_->truncate(builder_->size());
+    cursor.rewind(start);
+    decode_last_of_each_key(cursor);
+  }
   builder_->end_list();
+}
+
+void JsonDecoder::decode_entry(JsonCursor& cursor, std::string_view key) {
+  ColumnBuilder& entries = builder_->child(0);
+  const std::string name(key);  // the cursor's next string may overwrite the key
+  try {
+    push_parsed(entries.child(0), name, decoding_->rounding);
+    children_.front().decode(cursor);
+  } catch (BadValue& bad) {
+    bad.inside(spell_name(name));
+    throw;
+  }
+  entries.end_struct();
+}
+
+void JsonDecoder::decode_last_of_each_key(JsonCursor& cursor) {
+  const JsonCursor::Mark start = cursor.mark();
+  std::unordered_map<std::string, std::size_t> remaining;
+  cursor.each_member([&](std::string_view key) {
+    if (++remaining[std::string(key)] > 1) {
+      if (!decoding_->on_repeated_key) throw BadValue(fmt::format("an object has the key {} twice", excerpt(key)));
+      decoding_->on_repeated_key(std::nullopt);
+    }
+    cursor.skip(depth_ + 1);
+  });
+  cursor.rewind(start);
+  cursor.each_member([&](std::string_view key) {
+    if (--remaining[std::string(key)] == 0) return decode_entry(cursor, key);
+    cursor.skip(depth_ + 1);
+  });
 }
 
 void JsonDecoder::decode_unusual(JsonCursor& cursor) {

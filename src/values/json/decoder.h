@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -17,8 +18,9 @@ struct JsonDecoding {
   // A value that does not fit an inferred type throws WrongGuess. Otherwise all types count as stated: a value
   // is converted where that loses nothing, and else throws BadValue.
   bool verifies_guess = false;
-  // Called for an object that has a key twice; the last value then stands. Without it, that throws BadValue.
-  std::function<void(std::string_view key)> on_repeated_key;
+  // Called for an object that has a key twice, with the key if it is a struct's; the last value then stands.
+  // Without it, that throws BadValue.
+  std::function<void(std::optional<std::string_view> key)> on_repeated_key;
 };
 
 class JsonDecoder {
@@ -38,6 +40,8 @@ class JsonDecoder {
   void decode_struct(JsonCursor& cursor);
   void decode_array(JsonCursor& cursor);
   void decode_map(JsonCursor& cursor);
+  void decode_entry(JsonCursor& cursor, std::string_view key);
+  void decode_last_of_each_key(JsonCursor& cursor);
   void decode_unusual(JsonCursor& cursor);
   void decode_member(JsonCursor& cursor, std::size_t row);
   std::size_t find_field(JsonCursor& cursor);
@@ -53,6 +57,8 @@ class JsonDecoder {
   int scale_ = 0;
   std::string_view name_;  // of a struct's field
   Bytes quoted_name_;
+  Vec<std::size_t> key_hashes_;  // of the map that is being decoded
+  bool has_repeated_keys_ = false;
   std::vector<JsonDecoder> children_;
   std::unordered_map<std::string_view, std::size_t> fields_by_name_;
 };

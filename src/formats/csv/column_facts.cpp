@@ -1,0 +1,108 @@
+#include "formats/csv/column_facts.h"
+
+#include "base/errors.h"
+#include "base/strings.h"
+#include "values/calendar.h"
+#include "values/parse.h"
+
+namespace treefold {
+namespace {
+
+bool is_null_word(std::string_view text) {
+  static constexpr auto kWords =
+      std::to_array<std::string_view>({"", "NULL", "NA", "N/A", "#N/A", "\\N", "None", "NaN"});
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return equal_ignoring_case(word, text); });
+}
+
+TypePtr guessed(Kind kind) { return as_inferred(plain_type(kind)); }
+
+}  // namespace
+
+bool looks_grouped(const Numeral& numeral) {
+  return !numeral.has_exponent && numeral.fraction.size() == 3 && !numeral.whole.empty() && numeral.whole.size() <= 3;
+}
+
+void CsvColumnFacts::Example::keep_first(Ordinal other_ordinal, std::string_view other_text) {
+  if (other_ordinal >= ordinal) return;
+  ordinal = other_ordinal;
+  text = other_text;
+}
+
+void CsvColumnFacts::observe(CsvTable& table, std::size_t column, const CsvLayout& layout,
+                             std::optional<char> decimal_mark) {
+  const char delimiter = layout.dialect.delimiter;
+  table.each_value(column, [&](std::size_t row, std::string_view text) {
+    if (has_text_) return;
+    const Ordinal ordinal = layout.first_ordinal + table.line_of(row);
+    const auto see_number = [&](char mark) {
+      const auto numeral = scan_numeral(text, NumberGrammar::cell, mark);
+      if (!numeral) return false;
+      numbers_.add(*numeral);
+      if (numeral->fraction.empty()) return true;
+      Mark& seen = mark == ',' ? comma_ : point_;
+      seen.first.keep_first(ordinal, text);
+      // Between commas, "1,2" may be a list. Points between thousands go with semicolons between cells.
+      seen.is_certain |= decimal_mark || (mark == ',' ? delimiter != ',' && !looks_grouped(*numeral)
+                                                      : delimiter != ';' || !looks_grouped(*numeral));
+      return true;
+    };
+    if (see_number(decimal_mark.value_or('.'))) return;
+    if (parse_date(text)) {
+      has_date_ = true;
+    } else if (parse_boolean(text)) {
+      has_boolean_ = true;
+    } else if (decimal_mark || !see_number(',')) {
+      has_text_ = !is_null_word(text);
+      null_word_.keep_first(ordinal, text);
+    }
+  });
+}
+
+void CsvColumnFacts::merge(const CsvColumnFacts& other) {
+  has_text_ |= other.has_text_;
+  has_boolean_ |= other.has_boolean_;
+  has_date_ |= other.has_date_;
+  numbers_.merge(other.numbers_);
+  for (const auto mark : {&CsvColumnFacts::point_, &CsvColumnFacts::comma_}) {
+    (this->*mark).first.keep_first((other.*mark).first.ordinal, (other.*mark).first.text);
+    (this->*mark).is_certain |= (other.*mark).is_certain;
+  }
+  null_word_.keep_first(other.null_word_.ordinal, other.null_word_.text);
+}
+
+CsvColumnFacts::Verdict CsvColumnFacts::verdict(std::string_view name, bool among_commas) const {
+  const auto kinds = std::ranges::count(std::array{has_boolean_, has_date_, numbers_.any()}, true);
+  if (has_text_ || kinds > 1 || (null_word_ && !numbers_.any())) return {guessed(Kind::string)};
+  if (has_boolean_) return {guessed(Kind::boolean)};
+  if (has_date_) return {guessed(Kind::date)};
+  if (!numbers_.any()) return {guessed(Kind::null)};
+  if (!null_word_) return number_verdict(name, among_commas);
+  return {.type = guessed(Kind::string),
+          .warning = warning(
+              "null-word", {},
+              fmt::format("the column {} is text, but would be numbers without {}", excerpt(name),
+                          excerpt(null_word_.text)),
+              fmt::format("if that means null, list it in the option `nulls`: [{}]", spell_yaml(null_word_.text))),
+          .example = null_word_.ordinal};
+}
+
+CsvColumnFacts::Verdict CsvColumnFacts::number_verdict(std::string_view name, bool among_commas) const {
+  const bool doubts_point = point_.first && !point_.is_certain;
+  const bool doubts_comma = comma_.first && (!comma_.is_certain || point_.first);
+  if (doubts_comma || (doubts_point && among_commas)) {
+    const Example& example = doubts_comma ? comma_.first : point_.first;
+    return {.type = guessed(Kind::string),
+            .wavers = !(point_.first && comma_.first),
+            .warning = warning("decimal-mark", {},
+                               fmt::format("the column {} stays text, since the mark in {} may not be a decimal one",
+                                           excerpt(name), excerpt(example.text)),
+                               "if it is one, say so with the option `decimal_mark`"),
+            .example = example.ordinal};
+  }
+  // Without a fraction anywhere, 12E3 is more likely a code.
+  if (numbers_.has_exponent() && !numbers_.has_fraction()) return {.type = guessed(Kind::string), .wavers = true};
+  const TypePtr type = numbers_.type();
+  return {.type = type ? as_inferred(type) : guessed(Kind::string), .wavers = doubts_point};
+}
+
+}  // namespace treefold

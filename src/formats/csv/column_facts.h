@@ -1,0 +1,57 @@
+// What has been seen in one column of CSV files, and the type that follows from it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "formats/csv/table.h"
+#include "values/inference.h"
+
+namespace treefold {
+
+// Whether a number's mark might as well stand between thousands, as in `1,234`.
+bool looks_grouped(const Numeral& numeral);
+
+// The order in which cells are observed and facts are merged does not change the result.
+class CsvColumnFacts {
+ public:
+  struct Verdict {
+    TypePtr type;
+    bool wavers = false;
+    std::optional<Diagnostic> warning;  // without its places
+    Ordinal example = kNoOrdinal;
+  };
+
+  void observe(CsvTable& table, std::size_t column, const CsvLayout& layout, std::optional<char> decimal_mark);
+  void merge(const CsvColumnFacts& other);
+
+  [[nodiscard]] bool has_decimal_commas() const { return comma_.is_certain && !point_.first; }
+  // `among_commas` says that another column has decimal commas.
+  [[nodiscard]] Verdict verdict(std::string_view name, bool among_commas) const;
+
+ private:
+  struct Example {
+    Ordinal ordinal = kNoOrdinal;
+    std::string text;
+
+    explicit operator bool() const { return ordinal != kNoOrdinal; }
+    void keep_first(Ordinal other_ordinal, std::string_view other_text);
+  };
+  // Numbers with a fraction after this mark.
+  struct Mark {
+    Example first;
+    bool is_certain = false;  // in one of them, it can be nothing but a decimal mark
+  };
+
+  [[nodiscard]] Verdict number_verdict(std::string_view name, bool among_commas) const;
+
+  bool has_text_ = false;
+  bool has_boolean_ = false;
+  bool has_date_ = false;
+  NumberFacts numbers_;
+  Mark point_;
+  Mark comma_;
+  Example null_word_;
+};
+
+}  // namespace treefold

@@ -1,0 +1,156 @@
+#include "formats/csv/layout.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/errors.h"
+#include "base/limits.h"
+#include "base/strings.h"
+#include "formats/csv/sniffer.h"
+#include "formats/csv/table.h"
+#include "values/calendar.h"
+#include "values/number.h"
+
+namespace treefold {
+namespace {
+
+// Takes `size` bytes and the line end after them.
+Chunk take_line(TextInput& input, std::size_t size) {
+  const std::string_view after = input.peek(size + 2).substr(size);
+  return input.take(size + (after == "\r\n" ? 2 : std::min<std::size_t>(after.size(), 1)));
+}
+
+bool skip_line(TextInput& input) {
+  constexpr std::size_t kPieceBytes = 1024;
+  if (input.peek(1).empty()) return false;
+  while (true) {
+    const std::string_view text = input.peek(kPieceBytes);
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    if (end < kPieceBytes) {
+      take_line(input, end);
+      return true;
+    }
+    input.take(end);
+  }
+}
+
+// A spreadsheet's first line `sep=;`.
+std::optional<char> take_declared_delimiter(TextInput& input) {
+  constexpr std::string_view kKey = "sep=";
+  std::string_view line = input.peek(kKey.size() + 2);
+  line = line.substr(0, line.find_first_of("\r\n"));
+  if (line.size() != kKey.size() + 1 || !equal_ignoring_case(line.substr(0, kKey.size()), kKey)) return std::nullopt;
+  const char delimiter = line.back();
+  if (!can_delimit(delimiter)) return std::nullopt;
+  take_line(input, line.size());
+  return delimiter;
+}
+
+std::optional<TableStart> find_table(TextInput& input, const CsvOptions& options) {
+  constexpr std::size_t kFirstBytes = std::size_t{16} << 10;
+  constexpr std::size_t kEnoughBytes = std::size_t{4} << 20;
+  constexpr std::size_t kEnoughLines = 50;
+  for (std::size_t bytes = kFirstBytes; bytes <= kMaxRecordBytes; bytes *= 2) {
+    const std::string_view head = input.peek(bytes);
+    const bool is_whole = head.size() < bytes;
+    if (!is_whole && bytes < kEnoughBytes && count_line_ends(head, LineEnds::also_carriage_return) < kEnoughLines) {
+      continue;
+    }
+    if (const auto start = sniff_table(head, is_whole, options); start || is_whole) return start;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> read_header(Chunk row, const CsvLayout& layout) {
+  CsvTokens tokens = checked_tokens(row, layout);
+  if (view(row.text).find('\0') != std::string_view::npos) {
+    throw layout.error_at(row.line, "bad-encoding", "the header holds zero bytes, so the file is not UTF-8 text",
+                          "name the file's character set, such as UTF-16LE, with the option `encoding`");
+  }
+  std::vector<std::string> names;
+  for (std::size_t cell = 0; cell < tokens.rows[0].cells; ++cell) {
+    const std::string_view raw = tokens.raw(tokens.rows[0], cell);
+    names.emplace_back(raw.empty() ? raw : trim(tokens.unquoted(raw)));
+  }
+  return names;
+}
+
+// A name that is made up never takes one that the header has.
+void name_columns(CsvLayout& layout, std::span<const std::string> names, bool from_header) {
+  std::unordered_set<std::string> taken(names.begin(), names.end());
+  std::unordered_map<std::string, std::size_t> uses;
+  for (const std::string& written : names) {
+    const std::string stem = written.empty() ? fmt::format("column_{}", layout.columns.size() + 1) : written;
+    std::string name = stem;
+    if (written.empty() || uses[stem]++ != 0) {
+      for (std::size_t copy = std::max<std::size_t>(2, uses[stem]); !taken.insert(name).second; ++copy) {
+        name = fmt::format("{}_{}", stem, copy);
+      }
+    }
+    layout.columns.push_back({std::move(name)});
+    layout.is_unnamed.push_back(from_header && written.empty());
+    if (!layout.is_unnamed.back()) layout.least_cells = layout.columns.size();
+  }
+}
+
+std::vector<Diagnostic> doubts(const TableStart& start, std::string_view first_name, const Reading& reading) {
+  std::vector<Diagnostic> found;
+  if (start.title_is_doubtful) {
+    found.push_back(warning("title-rows", reading.span,
+                            "this line was taken as the header, and what stands above it as a title",
+                            "say how many lines stand above the header with the option `skip_rows`"));
+  }
+  if (start.rival_delimiter) {
+    found.push_back(warning("delimiter", reading.span,
+                            fmt::format("the cells were split at {}, but {} would fit too",
+                                        excerpt({&start.dialect.delimiter, 1}), excerpt({&*start.rival_delimiter, 1})),
+                            "name the one that is meant with the option `delimiter`"));
+  }
+  if (!reading.options.find("header") && (scan_numeral(first_name, NumberGrammar::cell) || parse_date(first_name))) {
+    found.push_back(warning("header", reading.span, "this line was taken as the header, but it looks like data",
+                            "set the option `header` to false or to true"));
+  }
+  return found;
+}
+
+}  // namespace
+
+Error CsvLayout::error_at(std::uint64_t line, std::string code, std::string message, std::string hint,
+                          std::string path) const {
+  return data_error(std::move(code), std::move(message))
+      .with_place(DataPlace{.file = file, .line = line, .path = std::move(path)})
+      .with_hint(std::move(hint));
+}
+
+CsvLayout read_layout(TextInput& input, CsvOptions options, const Reading& reading, std::size_t file) {
+  CsvLayout layout{.file = reading.files[file].name(), .first_ordinal = reading.ordinals[file]};
+  while (layout.title_rows < options.skip_rows.value_or(0) && skip_line(input)) ++layout.title_rows;
+  if (const auto declared = take_declared_delimiter(input); !options.delimiter) options.delimiter = declared;
+  const std::optional<TableStart> start = find_table(input, options);
+  if (!start) {
+    layout.dialect = {options.delimiter.value_or(','), options.quote};
+    name_columns(layout, options.columns, false);
+    return layout;
+  }
+  layout.dialect = start->dialect;
+  layout.title_rows += start->title_rows;
+  layout.empty_rows = start->empty_rows;
+  input.take(start->begin);
+  const std::uint64_t line = input.line();
+  if (start->cells > kMaxColumns) {
+    throw layout.error_at(line, "too-many-columns",
+                          fmt::format("the table has {}, and the limit is {}", counted(start->cells, "column"),
+                                      fmt::group_digits(kMaxColumns)),
+                          "check the option `delimiter`");
+  }
+  std::vector<std::string> header(start->cells);
+  if (options.header) header = read_header(take_line(input, start->end - start->begin), layout);
+  layout.header_line = options.header && options.columns.empty() ? line : 0;
+  name_columns(layout, options.columns.empty() ? header : options.columns, layout.header_line != 0);
+  for (Diagnostic& doubt : doubts(*start, header.front(), reading)) {
+    reading.context.warn(std::move(doubt), 0, layout.first_ordinal + line);
+  }
+  return layout;
+}
+
+}  // namespace treefold

@@ -1,0 +1,189 @@
+// Each file has its own delimiter and header, and its columns are matched to the source's by name. A record's
+// position is its line.
+#include <mutex>
+
+#include "base/errors.h"
+#include "base/strings.h"
+#include "formats/csv/cells.h"
+#include "formats/csv/column_facts.h"
+#include "formats/csv/csv.h"
+#include "formats/text/text_reader.h"
+#include "values/type_text.h"
+
+namespace treefold {
+namespace {
+
+struct OpenCsv {
+  OpenCsv(const Reading& reading, std::size_t file, const CsvOptions& options, InputFile::OnRead on_read)
+      : input(reading, file, LineEnds::also_carriage_return, std::move(on_read)),
+        layout(read_layout(input, options, reading, file)) {}
+
+  std::optional<Chunk> next(std::size_t bytes) {
+    return input.next(bytes, [&](std::string_view text) { return end_of_last_row(text, layout.dialect); });
+  }
+  // For each of the file's columns, the one of `fields` with its name.
+  [[nodiscard]] std::vector<std::optional<std::size_t>> match(const Type& fields) const {
+    return match_fields(Type{.fields = layout.columns}, fields);
+  }
+
+  TextInput input;
+  CsvLayout layout;
+};
+
+// What one file's chunks are decoded to.
+struct Wanted {
+  TypePtr type;
+  const Usage* usage;
+  std::vector<std::optional<std::size_t>> fields;  // for each of the file's columns
+  std::vector<std::optional<char>> decimal_marks;  // for each field
+};
+
+class CsvReader final : public TextReader {
+ public:
+  CsvReader(Reading& reading, std::optional<char> delimiter)
+      : TextReader(reading), options_(reading.options, delimiter) {}
+
+  Inference infer(Extent extent) override {
+    seen_names_ = {};
+    seen_.clear();
+    Inference inference{.settled = survey(extent)};
+    const bool among_commas = std::ranges::any_of(seen_, [](auto& seen) { return seen.facts.has_decimal_commas(); });
+    std::vector<Field> fields;
+    decimal_marks_.clear();
+    for (std::size_t i = 0; i < seen_.size(); ++i) {
+      const std::string& name = seen_names_.fields[i].name;
+      CsvColumnFacts::Verdict verdict = seen_[i].facts.verdict(name, among_commas);
+      // Neither a name nor a value: a delimiter at the end of each line makes no column.
+      if (!seen_[i].is_named && verdict.type->kind == Kind::null) continue;
+      fields.push_back({name, verdict.type});
+      decimal_marks_.push_back(options_.decimal_mark.value_or(seen_[i].facts.has_decimal_commas() ? ',' : '.'));
+      inference.wavers |= verdict.wavers;
+      if (!verdict.warning) continue;
+      verdict.warning->span = reading_.span.place();
+      verdict.warning->place = reading_.context.place_of(verdict.example);
+      inference.warnings.emplace_back(name, std::move(*verdict.warning));
+    }
+    inference.type = as_inferred(struct_type(std::move(fields)));
+    return inference;
+  }
+
+ private:
+  struct Seen {
+    CsvColumnFacts facts;
+    bool is_named = false;
+  };
+
+  Pass<void> observing(std::size_t file) override {
+    const auto csv = std::make_shared<OpenCsv>(reading_, file, options_, nullptr);
+    const auto places = std::make_shared<const std::vector<std::size_t>>(add_columns(*csv));
+    return [this, csv, places](std::size_t bytes) -> std::optional<Piece<void>> {
+      auto chunk = csv->next(bytes);
+      if (!chunk) return std::nullopt;
+      return Piece<void>{std::move(*chunk), [this, csv, places](Chunk& text) { observe(text, csv->layout, *places); }};
+    };
+  }
+
+  // Gives the place in `seen_` of each of the file's columns.
+  std::vector<std::size_t> add_columns(const OpenCsv& csv) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::size_t> places;
+    for (const std::optional<std::size_t> known : csv.match(seen_names_)) {
+      const std::size_t column = places.size();
+      places.push_back(known.value_or(seen_.size()));
+      if (!known) {
+        seen_names_.fields.push_back(csv.layout.columns[column]);
+        seen_.emplace_back();
+      }
+      seen_[places.back()].is_named |= !csv.layout.is_unnamed[column];
+    }
+    return places;
+  }
+
+  void observe(Chunk& chunk, const CsvLayout& layout, std::span<const std::size_t> places) {
+    CsvTable table(chunk, layout, options_.nulls);
+    for (std::size_t column = 0; column < places.size(); ++column) {
+      CsvColumnFacts facts;
+      facts.observe(table, column, layout, options_.decimal_mark);
+      const std::scoped_lock lock(mutex_);
+      seen_[places[column]].facts.merge(facts);
+    }
+  }
+
+  Pass<Batch> decoding(std::size_t file, const TypePtr& type, const Usage& usage) override {
+    const auto csv = std::make_shared<OpenCsv>(reading_, file, options_, reading_.context.on_bytes_read);
+    const CsvLayout& layout = csv->layout;
+    reading_.title_rows += layout.title_rows;
+    reading_.empty_rows += layout.empty_rows;
+    const auto wanted = std::make_shared<Wanted>(Wanted{type, &usage, csv->match(*type), decimal_marks_});
+    wanted->decimal_marks.resize(type->fields.size(), options_.decimal_mark);
+    for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+      if (!wanted->fields[column] && !layout.is_unnamed[column])
+        refuse_column(*type, layout, column, layout.header_line);
+    }
+    return [this, csv, wanted](std::size_t bytes) -> std::optional<Piece<Batch>> {
+      auto chunk = csv->next(bytes);
+      if (!chunk) return std::nullopt;
+      return Piece<Batch>{std::move(*chunk),
+                          [this, csv, wanted](Chunk& text) { return decode(text, csv->layout, *wanted); }};
+    };
+  }
+
+  [[noreturn]] static void refuse_column(const Type& type, const CsvLayout& layout, std::size_t column,
+                                         std::uint64_t line) {
+    if (type.inferred) throw WrongGuess();
+    const std::string& name = layout.columns[column].name;
+    throw layout
+        .error_at(line, "unknown-field", fmt::format("the column {} is not in the schema", excerpt(name)),
+                  "add it to the schema")
+        .with_candidates(nearest_names(name, type.field_names()));
+  }
+
+  Batch decode(Chunk& chunk, const CsvLayout& layout, const Wanted& wanted) const {
+    CsvTable table(chunk, layout, options_.nulls);
+    reading_.empty_rows += table.empty_rows();
+    const std::vector<Field>& fields = wanted.type->fields;
+    std::vector<Column> columns(fields.size(), Column{.size = table.size()});
+    std::optional<BadValue> earliest;
+    for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+      const std::optional<std::size_t> field = wanted.fields[column];
+      if (!field) {
+        table.each_value(column, [&](std::size_t row, std::string_view text) {
+          if (!text.empty() || wanted.type->inferred) refuse_column(*wanted.type, layout, column, table.line_of(row));
+        });
+      } else if (wanted.usage->field(*field) != nullptr) {
+        try {
+          columns[*field] = decode_cells(table, column, fields[*field].type, wanted.decimal_marks[*field]);
+        } catch (BadValue& bad) {
+          bad.inside(spell_name(fields[*field].name));
+          if (!earliest || bad.row < earliest->row) earliest = bad;
+        }
+      }
+    }
+    if (earliest) {
+      throw layout.error_at(table.line_of(earliest->row), "bad-value", earliest->message, earliest->hint,
+                            earliest->path);
+    }
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      if (wanted.usage->field(field) != nullptr && !columns[field].is_read()) {
+        columns[field] = missing_column(fields[field].type, table.size());
+      }
+    }
+    Vec<Ordinal> ordinals(table.size());
+    for (std::size_t row = 0; row < table.size(); ++row) ordinals[row] = layout.first_ordinal + table.line_of(row);
+    return {struct_column(wanted.type, table.size(), std::move(columns)), ordinal_column(std::move(ordinals))};
+  }
+
+  CsvOptions options_;
+  std::mutex mutex_;
+  Type seen_names_;
+  std::vector<Seen> seen_;
+  std::vector<std::optional<char>> decimal_marks_;  // for each inferred field
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> make_csv_reader(Reading& reading, std::optional<char> delimiter) {
+  return std::make_unique<CsvReader>(reading, delimiter);
+}
+
+}  // namespace treefold

@@ -1,0 +1,22 @@
+#include "formats/json/json.h"
+
+namespace treefold {
+namespace {
+
+Format framed_format(std::string name, std::vector<std::string> extensions, Framing framing) {
+  return {.name = std::move(name),
+          .extensions = std::move(extensions),
+          .is_text = true,
+          .target_options = {"value", "pretty", "omit_nulls"},
+          .make_reader = [framing](Reading& reading) { return make_json_reader(reading, framing); },
+          .make_writer = [framing](const Writing& writing) { return make_json_writer(writing, framing); },
+          .locates_by_reading = framing == Framing::document};
+}
+
+}  // namespace
+
+Format json_format() { return framed_format("json", {".json", ".geojson"}, Framing::document); }
+
+Format ndjson_format() { return framed_format("ndjson", {".ndjson", ".jsonl"}, Framing::lines); }
+
+}  // namespace treefold

@@ -1,0 +1,219 @@
+#include "formats/source.h"
+
+#include "base/errors.h"
+#include "base/limits.h"
+#include "base/strings.h"
+#include "formats/format_choice.h"
+#include "formats/saved_schema.h"
+#include "formats/source_files.h"
+#include "formats/stated_types.h"
+#include "storage/encoding.h"
+#include "storage/find_files.h"
+#include "values/builder.h"
+#include "values/gather.h"
+#include "values/inference.h"
+
+namespace treefold {
+namespace {
+
+TypePtr load_schema(const Text& option, const std::filesystem::path& folder) {
+  const std::string path = find_files({(folder / option.value).string(), option.span}).paths.front();
+  const auto file = file_system_of(path).open_file(path);
+  std::string text(std::min<std::uint64_t>(file->size(), kMaxMappingBytes + 1), '\0');
+  text.resize(file->read_at(0, text));
+  return read_schema(parse_yaml(path, std::move(text)));
+}
+
+// The context may ask for a row's place after the source is gone, so it shares these.
+struct OpenFiles {
+  OpenFiles(SourceSpec spec, Context& context)
+      : reading{context, std::move(spec.name), std::move(spec.span), std::move(spec.options)} {}
+
+  Reading reading;
+  std::unique_ptr<Reader> reader;
+};
+
+}  // namespace
+
+struct Source::State {
+  class AllFiles;
+
+  void infer(Extent extent);
+  void adopt(const TypePtr& found);
+
+  std::shared_ptr<OpenFiles> open;
+  SourceFiles files;
+  StatedTypes stated;
+  TypePtr schema;
+  std::optional<Text> file_column;
+  std::vector<std::string> file_names;
+
+  Inference inference;
+  TypePtr read_type;  // without the file's column
+  TypePtr type;
+  std::atomic<std::uint64_t> records = 0;
+};
+
+// One file after the other.
+class Source::State::AllFiles final : public Scan {
+ public:
+  AllFiles(State& source, const Usage& usage) : source_(source), usage_(usage) {}
+
+  Morsel next(std::size_t bytes) override {
+    source_.open->reading.context.check_cancel();
+    for (; file_ < source_.files.paths.size(); ++file_, scan_.reset()) {
+      Morsel morsel = verified(source_, file_, [&] {
+        if (!scan_) scan_ = source_.open->reader->scan(file_, source_.read_type, usage_);
+        return scan_->next(bytes);
+      });
+      if (!morsel) continue;
+      return [&source = source_, &usage = usage_, file = file_, morsel = std::move(morsel)] {
+        Batch batch = verified(source, file, morsel);
+        source.records += batch.size();
+        if (source.file_column) add_file_column(batch.records, source, usage, file);
+        return batch;
+      };
+    }
+    return nullptr;
+  }
+
+ private:
+  // Once the whole input has been looked at, only a change to it can prove the type wrong.
+  template <class Step>
+  static std::invoke_result_t<Step> verified(const State& source, std::size_t file, const Step& step) {
+    try {
+      return step();
+    } catch (const WrongGuess&) {
+      if (!source.inference.settled) throw;
+      throw resource_error("input-changed",
+                           fmt::format("{} changed while it was read", source.open->reading.files[file].name()));
+    }
+  }
+
+  static void add_file_column(Column& records, const State& source, const Usage& usage, std::size_t file) {
+    const bool is_used = usage.field(records.children.size()) != nullptr;
+    records.type = source.type;
+    records.children.push_back(
+        is_used ? repeat(single_value(plain_type(Kind::string), source.file_names[file]), records.size)
+                : Column{.size = records.size});
+  }
+
+  State& source_;
+  const Usage& usage_;
+  std::size_t file_ = 0;
+  std::unique_ptr<Scan> scan_;
+};
+
+void Source::State::infer(Extent extent) {
+  inference = schema ? Inference{.type = schema} : open->reader->infer(extent);
+  type = nullptr;
+  try {
+    adopt(inference.type);
+  } catch (const Error&) {
+    if (inference.settled) throw;
+    infer(Extent::whole);  // `types` may name a field that the sample lacks
+  }
+}
+
+void Source::State::adopt(const TypePtr& found) {
+  if (found->fields.size() > kMaxColumns) {
+    throw data_error("too-many-columns",
+                     fmt::format("{} has {}, and the limit is {}", open->reading.source,
+                                 counted(found->fields.size(), "column"), fmt::group_digits(kMaxColumns)),
+                     open->reading.span);
+  }
+  read_type = stated.apply(found);
+  if (!file_column) {
+    type = read_type;
+    return;
+  }
+  std::vector<Field> fields = read_type->fields;
+  if (std::ranges::count(fields, file_column->value, &Field::name) != 0) {
+    throw mapping_error("repeated-field", file_column->span,
+                        fmt::format("{} already has a column {}", open->reading.source, excerpt(file_column->value)))
+        .with_hint("give `file_column` another name");
+  }
+  fields.push_back({file_column->value, plain_type(Kind::string)});
+  type = with_fields(*read_type, std::move(fields));
+}
+
+Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  const std::string owner = "the source " + spec.name;
+  check_option_names(spec.options, Side::source, owner);
+  state.files = find_source_files(spec);
+  const Format& format = *state.files.format;
+  check_options(spec.options, format, Side::source, owner);
+  if (const Yaml* option = spec.options.find("encoding")) check_encoding(option->as_text());
+  if (const Yaml* option = spec.options.find("types")) state.stated = StatedTypes(*option);
+  if (const Yaml* option = spec.options.find("schema")) state.schema = load_schema(option->as_text(), spec.folder);
+  if (const Yaml* option = spec.options.find("file_column")) {
+    state.file_column = option->as_text();
+    state.file_names = distinguishing_names(state.files.paths);
+  }
+
+  spec.options.form = Yaml::Form::map;
+  state.open = std::make_shared<OpenFiles>(std::move(spec), context);
+  Reading& reading = state.open->reading;
+  reading.object_kinds = [stated = state.stated](const std::vector<std::string>& path) {
+    return stated.object_kind(path);
+  };
+  const auto passes = state.schema && !format.locates_by_reading ? InputFile::Passes::one : InputFile::Passes::many;
+  for (const std::string& path : state.files.paths) {
+    reading.ordinals.push_back(
+        context.add_file([open = state.open, file = reading.files.size()](std::uint64_t position) {
+          return open->reader->locate(file, position);
+        }));
+    reading.files.emplace_back(file_system_of(path), path, choose_compression(reading.options, path), passes, context);
+  }
+  state.open->reader = format.make_reader(reading);
+}
+
+Source::~Source() = default;
+
+const TypePtr& Source::type() {
+  if (!state_->type) state_->infer(Extent::sample);
+  return state_->type;
+}
+
+bool Source::is_settled() const { return state_->schema || (state_->inference.type && state_->inference.settled); }
+
+bool Source::wavers() const { return !is_settled() && state_->inference.wavers; }
+
+void Source::settle() {
+  if (!is_settled() || !state_->type) state_->infer(Extent::whole);
+}
+
+std::vector<Diagnostic> Source::warnings() const {
+  std::vector<Diagnostic> warnings = state_->files.warnings;
+  if (!state_->type) return warnings;
+  for (const auto& [name, diagnostic] : state_->inference.warnings) {
+    const auto field = state_->read_type->find_field(name);
+    const auto& inferred = state_->inference.type->fields;
+    if (!field || state_->read_type->fields[*field].type == inferred[*field].type) warnings.push_back(diagnostic);
+  }
+  return warnings;
+}
+
+std::unique_ptr<Scan> Source::scan(const Usage& usage) {
+  type();
+  state_->records = 0;
+  state_->open->reading.title_rows = 0;
+  state_->open->reading.empty_rows = 0;
+  return std::make_unique<State::AllFiles>(*state_, usage);
+}
+
+SourceCounts Source::counts() const {
+  const Reading& reading = state_->open->reading;
+  return {state_->records, reading.title_rows, reading.empty_rows};
+}
+
+std::vector<std::string> Source::files() const { return state_->files.paths; }
+
+std::uint64_t Source::total_bytes() const {
+  std::uint64_t total = 0;
+  for (const InputFile& file : state_->open->reading.files) total += file.stored_bytes();
+  return total;
+}
+
+}  // namespace treefold
