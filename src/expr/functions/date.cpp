@@ -11,6 +11,7 @@ namespace {
 
 // Beyond every type's range, and small enough for the calendar's arithmetic.
 constexpr std::int64_t kFarYears = 1'000'000'000;
+constexpr std::int64_t kFarMonths = kFarYears * 12;
 
 [[noreturn]] void throw_out_of_range() { throw BadValue("the date is out of range"); }
 
@@ -25,8 +26,8 @@ std::int64_t value_in(const Type& type, Moment moment) {
 std::int64_t month_number(const CivilDate& date) { return (date.year * 12) + date.month - 1; }
 
 std::int64_t first_day_of(Int128 month_number) {
-  if (month_number < -kFarYears * 12 || month_number > kFarYears * 12) throw_out_of_range();
-  const auto shifted = static_cast<std::int64_t>(month_number) + (kFarYears * 12);
+  if (month_number < -kFarMonths || month_number > kFarMonths) throw_out_of_range();
+  const auto shifted = static_cast<std::int64_t>(month_number) + kFarMonths;
   return *days_from_civil({(shifted / 12) - kFarYears, static_cast<unsigned>(shifted % 12) + 1, 1});
 }
 
