@@ -1,0 +1,132 @@
+#include "mapping/mapping.h"
+
+#include <ranges>
+
+#include "base/strings.h"
+
+namespace treefold {
+namespace {
+
+const std::vector<std::string> kSections{"treefold", "description", "params", "functions",
+                                         "sources",  "steps",       "targets"};
+
+void check_version(const Yaml& root) {
+  const Yaml* version = root.find("treefold");
+  if (version == nullptr) {
+    throw mapping_error("no-version", root.span(), "a mapping must give its format version")
+        .with_hint(fmt::format("start it with the line 'treefold: {}'", kFormatVersion));
+  }
+  if (version->as_integer() == kFormatVersion) return;
+  throw mapping_error(
+      "unknown-version", version->span(),
+      fmt::format("this Treefold reads format version {}, not {}", kFormatVersion, version->text.value));
+}
+
+// Null for one that is missing or empty.
+const Yaml* section(const Yaml& root, std::string_view name) {
+  const Yaml* found = root.find(name);
+  return found == nullptr || found->form == Yaml::Form::nothing ? nullptr : found;
+}
+
+std::span<const YamlEntry> entries(const Yaml& root, std::string_view name) {
+  const Yaml* found = section(root, name);
+  return found == nullptr ? std::span<const YamlEntry>() : found->as_map();
+}
+
+class EndpointReader {
+ public:
+  EndpointReader(const Mapping& mapping, const Params& params) : mapping_(&mapping), params_(&params) {}
+
+  [[nodiscard]] EndpointSyntax source(const YamlEntry& entry) const {
+    EndpointSyntax source = without_paths(entry.key, entry.value);
+    if (const auto given = mapping_->sources.find(entry.key.value); given != mapping_->sources.end()) {
+      for (const std::string& path : given->second) source.paths.push_back({.value = path});
+      return source;
+    }
+    const std::string owner = "the source " + entry.key.value;
+    for (const Yaml& path : paths_of(entry.value, owner).as_list()) {
+      source.paths.push_back(locate(path, PathUse::source));
+    }
+    return source;
+  }
+
+  [[nodiscard]] EndpointSyntax target(const Text& dataset, const Yaml& yaml) const {
+    EndpointSyntax target = without_paths(dataset, yaml);
+    const auto given = mapping_->targets.find(dataset.value);
+    target.paths.push_back(given != mapping_->targets.end()
+                               ? Text{.value = given->second}
+                               : locate(paths_of(yaml, "the target " + dataset.value), PathUse::target));
+    return target;
+  }
+
+ private:
+  static EndpointSyntax without_paths(const Text& dataset, const Yaml& yaml) {
+    EndpointSyntax endpoint{.dataset = dataset, .options = yaml.is_map() ? yaml : Yaml{.text = {.span = yaml.span()}}};
+    std::erase_if(endpoint.options.entries, [](const YamlEntry& option) { return option.key.value == "path"; });
+    return endpoint;
+  }
+
+  static const Yaml& paths_of(const Yaml& yaml, const std::string& owner) {
+    return yaml.is_map() ? yaml.require("path", owner) : yaml;
+  }
+
+  [[nodiscard]] Text locate(const Yaml& yaml, PathUse use) const {
+    Text path = params_->fill(yaml.as_text(), use);
+    if (path.value.empty()) throw mapping_error("bad-path", path.span, "the path is empty");
+    if (path.value != "-" && path.value.find("://") == std::string::npos) path.value = mapping_->folder / path.value;
+    return path;
+  }
+
+  const Mapping* mapping_;
+  const Params* params_;
+};
+
+void check_dataset_names(const Mapping& mapping, const Yaml& root) {
+  std::vector<std::string> sources;
+  for (const YamlEntry& source : entries(root, "sources")) sources.push_back(source.key.value);
+  for (const std::string& name : mapping.sources | std::views::keys) {
+    if (std::ranges::count(sources, name) > 0) continue;
+    throw unknown_name_error("unknown-dataset", {}, fmt::format("the mapping has no source '{}'", name), name, sources);
+  }
+  for (const YamlEntry& step : entries(root, "steps")) {
+    if (std::ranges::count(sources, step.key.value) == 0) continue;
+    throw mapping_error("repeated-dataset", step.key.span, fmt::format("'{}' is a source and a step", step.key.value))
+        .with_hint("sources and steps share their names: rename one of them");
+  }
+}
+
+}  // namespace
+
+MappingSyntax parse_mapping(const Mapping& mapping, ErrorList& errors) {
+  const Yaml root = parse_yaml(mapping.name, mapping.text);
+  check_version(root);
+  root.allow_keys(kSections, "a mapping");
+  check_dataset_names(mapping, root);
+
+  MappingSyntax syntax{.language = {Params(section(root, "params"), mapping.params), section(root, "functions")}};
+  const EndpointReader reader(mapping, syntax.language.params());
+  for (const YamlEntry& entry : entries(root, "sources")) {
+    EndpointSyntax& source = syntax.sources.emplace_back(EndpointSyntax{.dataset = entry.key});
+    errors.attempt([&] { source = reader.source(entry); });
+  }
+  const std::span<const YamlEntry> steps = entries(root, "steps");
+  syntax.steps.assign(steps.begin(), steps.end());
+
+  std::map<std::string, std::string> added = mapping.targets;
+  for (const YamlEntry& entry : entries(root, "targets")) {
+    errors.attempt([&] {
+      // A path that is given from outside takes the place of all that the dataset has.
+      const bool is_replaced = added.erase(entry.key.value) > 0;
+      const std::span<const Yaml> places = entry.value.as_list();
+      for (const Yaml& place : places | std::views::take(is_replaced ? 1 : places.size())) {
+        syntax.targets.push_back(reader.target(entry.key, place));
+      }
+    });
+  }
+  for (const auto& [dataset, path] : added) {
+    syntax.targets.push_back({.dataset = {.value = dataset}, .paths = {{.value = path}}});
+  }
+  return syntax;
+}
+
+}  // namespace treefold

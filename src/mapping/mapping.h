@@ -1,0 +1,29 @@
+// A mapping file, taken apart. Sources, steps and targets read their own options.
+#pragma once
+
+#include "base/errors.h"
+#include "mapping/language.h"
+#include "treefold/job.h"
+
+namespace treefold {
+
+inline constexpr std::int64_t kFormatVersion = 1;
+
+// A source or a target.
+struct EndpointSyntax {
+  Text dataset;
+  std::vector<Text> paths;  // with params filled in, and ready to open
+  Yaml options;             // a map without `path`, or nothing
+};
+
+struct MappingSyntax {
+  Language language;
+  std::vector<EndpointSyntax> sources;
+  std::vector<YamlEntry> steps;
+  std::vector<EndpointSyntax> targets;
+};
+
+// Errors after which the rest can still be checked go to `errors`.
+MappingSyntax parse_mapping(const Mapping& mapping, ErrorList& errors);
+
+}  // namespace treefold

@@ -1,0 +1,136 @@
+// The plan of a node: a list of operations, each of which turns a frame into the next.
+//
+// A node runs for all its parents at once. It starts from the parents' frame, and its rows always stay in the order
+// of their parents, so that "for each parent" is a run of rows.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "expr/expr.h"
+#include "values/usage.h"
+
+namespace treefold {
+
+struct Op;
+using Ops = std::vector<Op>;
+
+struct Filter {
+  ExprPtr condition;
+};
+
+enum class JoinKind : std::uint8_t { inner, left, right, full, semi, anti };
+inline constexpr std::array<std::string_view, 6> kJoinKindNames{"inner", "left", "right", "full", "semi", "anti"};
+
+inline bool keeps_unmatched_left(JoinKind kind) { return kind == JoinKind::left || kind == JoinKind::full; }
+inline bool keeps_unmatched_right(JoinKind kind) { return kind == JoinKind::right || kind == JoinKind::full; }
+inline bool only_filters(JoinKind kind) { return kind == JoinKind::semi || kind == JoinKind::anti; }
+
+// The rows that a join brings in. `ops` start from the records of `input`, once for the whole run; or else from
+// each distinct row of `anchor`; or else from each row of the left side.
+struct Side {
+  std::string label;
+  std::optional<std::size_t> input;
+  Slot record = 0;
+  std::optional<Slot> anchor;
+  Ops ops;
+};
+
+struct Join {
+  JoinKind kind = JoinKind::inner;
+  Side side;
+  // The condition, in parts. Each may be null or empty.
+  ExprPtr side_filter;
+  ExprPtr left_filter;
+  std::vector<ExprPtr> side_keys;
+  std::vector<ExprPtr> left_keys;
+  ExprPtr residual;
+  // So many of the first keys are a `link`. The side's rows that these never find are counted under `link_field`.
+  std::size_t link_keys = 0;
+  std::string link_field;
+};
+
+// Afterwards the other slots stand on each group's first row. Without keys there is a group for every parent.
+struct Group {
+  std::vector<ExprPtr> keys;
+  Slot group = 0;
+};
+
+struct Compute {
+  Slot slot = 0;
+  ExprPtr value;
+};
+
+// Sets the values of `slot` to `state` where any of the tests holds.
+struct Blank {
+  Slot slot = 0;
+  State state = State::absent;
+  ExprPtr condition;
+  bool if_null = false;
+  bool if_empty = false;
+};
+
+struct Record {
+  Slot slot = 0;
+  TypePtr type;
+  std::vector<ExprPtr> fields;
+};
+
+struct Distinct {
+  std::vector<ExprPtr> values;
+};
+
+struct OrderKey {
+  ExprPtr value;
+  bool descending = false;
+  bool nulls_first = false;
+};
+
+struct Sort {
+  std::vector<OrderKey> keys;
+};
+
+struct Limit {
+  std::uint64_t rows = 0;
+};
+
+enum class Shape : std::uint8_t { records, array, structure, lookup, map };
+// The keys that give a node its shape.
+inline constexpr std::array<std::string_view, 5> kShapeNames{"from", "array", "struct", "lookup", "map"};
+
+// Runs `ops` below each row, and binds `slot` to their `value`s in the shape.
+struct Nest {
+  Slot slot = 0;
+  Shape shape = Shape::array;
+  TypePtr type;
+  std::string label;  // "Order.Items"
+  Span span;
+  Ops ops;
+  ExprPtr key;  // map
+  ExprPtr value;
+  bool same_for_all = false;  // it reads nothing of its parent
+};
+
+struct Op {
+  std::variant<Expansion, Filter, Join, Group, Compute, Blank, Record, Distinct, Sort, Limit, Nest> what;
+};
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+// All operations, those inside a join or a nest before it.
+void each_op(std::span<const Op> ops, const std::function<void(const Op&)>& visit);
+// The expressions of one operation, without those of the operations inside it.
+void each_expr(const Op& op, const std::function<void(const ExprPtr&)>& visit);
+// Whether the result depends on a slot below `first`, or on chance.
+bool depends_on_slots_before(std::span<const Op> ops, Slot first);
+
+// `record` stands on the first input, and `result` is used whole.
+void mark_usage(const Ops& ops, Slot record, const Expr& result, std::span<Usage* const> inputs);
+std::vector<std::string> describe(const Ops& ops);
+
+}  // namespace treefold

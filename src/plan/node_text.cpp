@@ -1,0 +1,81 @@
+// Operations as `explain` prints them. Expressions are shown as they were written.
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "plan/node.h"
+
+namespace treefold {
+namespace {
+
+std::string written(const Expr& expr) {
+  if (expr.form == Expr::Form::all) {
+    std::vector<std::string> parts;
+    parts.reserve(expr.args.size());
+    for (const ExprPtr& arg : expr.args) parts.push_back(written(*arg));
+    return join(parts, " AND ");
+  }
+  if (!expr.span.source) return expr.name.empty() ? expr.origin : expr.name;
+  std::string text;
+  for (const char c : std::string_view(expr.span.source->text).substr(expr.span.offset, expr.span.length)) {
+    if (!is_space(c) || (!text.empty() && text.back() != ' ')) text += is_space(c) ? ' ' : c;
+  }
+  return expr.form == Expr::Form::any ? "(" + text + ")" : text;
+}
+
+std::string listed(const Op& op) {
+  std::vector<std::string> parts;
+  each_expr(op, [&](const ExprPtr& expr) { parts.push_back(written(*expr)); });
+  return join(parts, ", ");
+}
+
+std::string join_text(const Join& join) {
+  std::string text = fmt::format("{} join {}", kJoinKindNames[static_cast<std::size_t>(join.kind)], join.side.label);
+  for (std::size_t i = 0; i < join.side_keys.size(); ++i) {
+    text += fmt::format("{} {} = {}", i == 0 ? ", by hash of" : " and", written(*join.side_keys[i]),
+                        written(*join.left_keys[i]));
+  }
+  if (join.side_keys.empty()) text += ", every row with every row";
+  for (const ExprPtr& part : {join.side_filter, join.left_filter, join.residual}) {
+    if (part) text += ", where " + written(*part);
+  }
+  return text;
+}
+
+// Empty for what the schema already shows.
+std::string op_text(const Op& op) {
+  return std::visit(
+      Overloaded{
+          [&](const Expansion& expansion) -> std::string {
+            return expansion.list ? "each element of " + listed(op) : "each row of the group";
+          },
+          [&](const Filter&) { return "keep where " + listed(op); },
+          [](const Join& join) { return join_text(join); },
+          [&](const Group& group) { return group.keys.empty() ? "make one group" : "group by " + listed(op); },
+          [](const Distinct&) { return std::string("drop repeats"); },
+          [&](const Sort&) { return "sort by " + listed(op); },
+          [](const Limit& limit) { return "keep the first " + counted(limit.rows, "row"); },
+          [](const Nest& nest) {
+            return fmt::format("{} {}{}", kShapeNames[static_cast<std::size_t>(nest.shape)], nest.label,
+                               nest.same_for_all ? ", once for all parents" : "");
+          },
+          [](const auto&) { return std::string(); },
+      },
+      op.what);
+}
+
+}  // namespace
+
+std::vector<std::string> describe(const Ops& ops) {
+  std::vector<std::string> lines;
+  for (const Op& op : ops) {
+    if (std::string text = op_text(op); !text.empty()) lines.push_back(std::move(text));
+    const Ops* inner = nullptr;
+    if (const auto* join = std::get_if<Join>(&op.what)) inner = &join->side.ops;
+    if (const auto* nest = std::get_if<Nest>(&op.what)) inner = &nest->ops;
+    if (inner == nullptr) continue;
+    for (const std::string& line : describe(*inner)) lines.push_back("  " + line);
+  }
+  return lines;
+}
+
+}  // namespace treefold

@@ -1,0 +1,68 @@
+#include "steps/catalog.h"
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "steps/kinds.h"
+
+namespace treefold {
+
+Catalog::Catalog(const MappingSyntax& mapping, SourceTypes source_types)
+    : mapping_(&mapping), source_types_(std::move(source_types)) {
+  for (const EndpointSyntax& source : mapping.sources) names_.push_back(source.dataset.value);
+  for (const YamlEntry& step : mapping.steps) names_.push_back(step.key.value);
+}
+
+std::optional<std::string> Catalog::spelling(std::string_view name) const {
+  if (const auto index = find_name(names_, name)) return names_[*index];
+  return std::nullopt;
+}
+
+const std::vector<Dataset>& Catalog::outputs(const std::string& name, const Span& span) {
+  if (const auto open = std::ranges::find(open_steps_, name); open != open_steps_.end()) {
+    throw mapping_error(
+        "step-loop", span,
+        fmt::format("steps read each other in a loop: {} -> {}", join({open, open_steps_.end()}, " -> "), name));
+  }
+  if (const auto failure = failures_.find(name); failure != failures_.end()) throw Error(failure->second);
+  if (const auto known = outputs_.find(name); known != outputs_.end()) return known->second;
+  const auto step = std::ranges::find(mapping_->steps, name, [](const YamlEntry& entry) { return entry.key.value; });
+  if (step == mapping_->steps.end()) return outputs_[name] = {{name, source_types_(name)}};
+  if (open_steps_.size() == kMaxNesting) {
+    throw mapping_error("too-deep", span, "more than 1,000 steps wait for a later one")
+        .with_hint("put each step after those that it reads");
+  }
+  open_steps_.push_back(name);
+  try {
+    bind_step(*step, *this);
+  } catch (const Error& error) {
+    open_steps_.pop_back();
+    failures_.emplace(name, error);
+    throw;
+  }
+  open_steps_.pop_back();
+  return outputs_[name];
+}
+
+Dataset Catalog::dataset(const Text& name) {
+  std::optional<std::string> owner = spelling(name.value);
+  if (!owner) owner = spelling(name.value.substr(0, name.value.find('.')));
+  const std::string message = fmt::format("no dataset '{}'", name.value);
+  if (!owner) throw unknown_name_error("unknown-dataset", name.span, message, name.value, names_);
+  const std::vector<Dataset>& datasets = outputs(*owner, name.span);
+  std::vector<std::string> names;
+  names.reserve(datasets.size());
+  for (const Dataset& dataset : datasets) names.push_back(dataset.name);
+  if (const auto index = find_name(names, name.value)) return datasets[*index];
+  if (equal_ignoring_case(*owner, name.value)) {
+    throw mapping_error("several-outputs", name.span, fmt::format("the step {} has several outputs", *owner))
+        .with_hint("name one of them: " + join(names, ", "));
+  }
+  throw unknown_name_error("unknown-dataset", name.span, message, name.value, names);
+}
+
+void Catalog::add_output(Stage stage) {
+  outputs_[open_steps_.back()].push_back({stage.output, stage.type});
+  plan_.push_back(std::move(stage));
+}
+
+}  // namespace treefold

@@ -1,0 +1,53 @@
+// The datasets of a mapping. A step is bound when something first asks for it, so steps may stand in any order.
+#pragma once
+
+#include <map>
+
+#include "mapping/mapping.h"
+#include "plan/plan.h"
+
+namespace treefold {
+
+struct Dataset {
+  std::string name;  // "Step", or "Step.output"
+  TypePtr type;
+};
+
+class Catalog {
+ public:
+  using SourceTypes = std::function<TypePtr(const std::string& source)>;
+
+  // `mapping` must outlive the catalog.
+  Catalog(const MappingSyntax& mapping, SourceTypes source_types);
+
+  [[nodiscard]] const Language& language() const { return mapping_->language; }
+  // Of the sources and steps, in the mapping's order.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  // The one of `names` that `name` stands for: itself, or else the only one that differs in letter case alone.
+  [[nodiscard]] std::optional<std::string> spelling(std::string_view name) const;
+
+  // Of one of `names`. Throws the step's errors, or one at `span` if steps read each other.
+  const std::vector<Dataset>& outputs(const std::string& name, const Span& span);
+  // A source, a step with one output, or `Step.output`.
+  Dataset dataset(const Text& name);
+
+  // For the step that is being bound. A stage that is no output only serves the step's later stages.
+  void add_output(Stage stage);
+  void add_inner_stage(Stage stage) { plan_.push_back(std::move(stage)); }
+  void warn(Diagnostic warning) { warnings_.push_back(std::move(warning)); }
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
+
+ private:
+  const MappingSyntax* mapping_;
+  SourceTypes source_types_;
+  std::vector<std::string> names_;
+  std::map<std::string, std::vector<Dataset>> outputs_;
+  std::map<std::string, Error> failures_;
+  std::vector<std::string> open_steps_;
+  Plan plan_;
+  std::vector<Diagnostic> warnings_;
+};
+
+}  // namespace treefold

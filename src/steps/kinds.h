@@ -1,0 +1,13 @@
+// The kinds of step. Each has a folder, and a line in the table in kinds.cpp.
+#pragma once
+
+#include "steps/catalog.h"
+
+namespace treefold {
+
+// Adds the step's stages to the catalog, or throws all of its errors.
+void bind_step(const YamlEntry& step, Catalog& catalog);
+
+void bind_from(const YamlEntry& step, Catalog& catalog);
+
+}  // namespace treefold

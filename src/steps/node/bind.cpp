@@ -1,0 +1,274 @@
+#include "steps/node/bind.h"
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "expr/typing.h"
+#include "steps/node/expressions.h"
+#include "steps/node/outputs.h"
+#include "steps/node/row_plan.h"
+#include "steps/node/rows.h"
+#include "values/type_text.h"
+
+namespace treefold {
+namespace {
+
+TypePtr shaped_type(Shape shape, const ExprPtr& key, const ExprPtr& value) {
+  if (shape == Shape::array) return array_type(value->type);
+  return shape == Shape::map ? map_type(key->type, value->type) : value->type;
+}
+
+// `type` is that of the elements on an array, and of the values on a map.
+TypePtr stated_type(const FieldSyntax& field, const Type& found) {
+  if (field.node && field.node->shape == Shape::array) return array_type(field.type);
+  if (field.node && field.node->shape == Shape::map && field.type->kind != Kind::map) {
+    return map_type(found.key_type(), field.type);
+  }
+  return field.type;
+}
+
+// What is merged into its parent is a struct, or else a map with text for keys.
+ExprPtr as_mergeable(const ExprPtr& value, const Span& span) {
+  const Type& type = *value->type;
+  if (type.kind == Kind::structure) return value;
+  if (type.kind != Kind::map && type.kind != Kind::json && type.kind != Kind::null) {
+    throw mapping_error("not-an-object", span,
+                        fmt::format("'inline' merges the members of an object, but this is {}", brief_type_name(type)));
+  }
+  const TypePtr values = type.kind == Kind::map ? type.value_type() : plain_type(Kind::json);
+  return make_cast(value, map_type(plain_type(Kind::string), values), CastMode::exact, span);
+}
+
+class NodeBinder {
+ public:
+  NodeBinder(const NodeSyntax& node, std::string label, const Viewpoint* outer, StepState& step)
+      : node_(&node), step_(&step), scope_{.node = &node, .label = std::move(label), .outer = outer} {
+    scope_.rows = &scope_;
+    scope_.bind_output = [this](Output& output, const Span& use) { return bind_output(output, use); };
+  }
+  NodeBinder(const NodeBinder&) = delete;
+  NodeBinder& operator=(const NodeBinder&) = delete;
+  ~NodeBinder() = default;
+
+  // Each field is computed as late as it can be, after the rows that `having` and `limit` drop.
+  void bind() {
+    ops = bind_rows(scope_, *step_, errors_);
+    if (!node_->value && !copies_whole_element() && !errors_.attempt([&] { list_outputs(scope_, *step_); })) {
+      errors_.raise();
+    }
+    bind_having();
+    const bool is_step = scope_.outer == nullptr;
+    if (node_->distinct) {
+      bind_result();
+      if (!is_step) ops.push_back({Distinct{key ? std::vector{key, value} : std::vector{value}}});
+    }
+    bind_order();
+    if (!is_step && !order.empty()) ops.push_back({Sort{order}});
+    if (!is_step && node_->limit) ops.push_back({Limit{*node_->limit}});
+    if (!node_->distinct) bind_result();
+    errors_.raise();
+  }
+
+  Ops ops;
+  ExprPtr key;
+  ExprPtr value;
+  std::vector<OrderKey> order;
+
+ private:
+  [[nodiscard]] bool copies_whole_element() const {
+    const Level& row = scope_.sources.front().levels.back();
+    const bool takes_any = node_->shape != Shape::structure || row.type->kind == Kind::structure;
+    return scope_.outer != nullptr && !node_->fields && node_->except.empty() && node_->struct_name.empty() &&
+           scope_.sources.size() == 1 && !row.is_record && takes_any;
+  }
+
+  void bind_having() {
+    const Viewpoint view{.scope = &scope_, .phase = Phase::results};
+    for (const Syntax& condition : node_->having) {
+      errors_.attempt([&] {
+        Filter filter{ExprBinder(view, *step_).bind_condition(condition)};
+        ops.push_back({std::move(filter)});
+      });
+    }
+  }
+
+  void bind_order() {
+    const Viewpoint view{.scope = &scope_, .phase = Phase::results};
+    for (const OrderSyntax& item : node_->order_by) {
+      errors_.attempt([&] {
+        if (item.key.form == Syntax::Form::literal) {
+          throw mapping_error("constant-order", item.key.span, "a constant puts nothing in order")
+              .with_hint("name a column or a field");
+        }
+        order.push_back({ExprBinder(view, *step_).bind(item.key), item.descending, item.nulls_first});
+      });
+    }
+  }
+
+  void bind_result() {
+    const Viewpoint view{.scope = &scope_, .phase = Phase::fields};
+    if (node_->key) errors_.attempt([&] { key = computed(bind_key(view)); });
+    if (node_->value) {
+      errors_.attempt([&] { value = computed(bind_value(*node_->value, view)); });
+    } else if (copies_whole_element()) {
+      value = refer_to(scope_.sources.front().levels.back(), node_->span);
+    } else {
+      for (Output& output : scope_.outputs) errors_.attempt([&] { bind_output(output, output.span); });
+      errors_.raise();
+      value = bind_record();
+    }
+  }
+
+  ExprPtr bind_key(const Viewpoint& view) {
+    const ExprPtr bound = ExprBinder(view, *step_).bind(*node_->key);
+    if (bound->type->is_nested()) {
+      throw mapping_error("bad-key", node_->key->span,
+                          fmt::format("a map's key is a plain value, but this is {}", brief_type_name(*bound->type)));
+    }
+    const bool is_untyped = bound->type->kind == Kind::json || bound->type->kind == Kind::null;
+    return is_untyped ? make_cast(bound, plain_type(Kind::string), CastMode::exact, node_->key->span) : bound;
+  }
+
+  ExprPtr bind_value(const Syntax& syntax, const Viewpoint& view) {
+    try {
+      return ExprBinder(view, *step_).bind(syntax);
+    } catch (const Error& error) {
+      const Diagnostic& first = error.diagnostics().front();
+      const bool is_bare_word = syntax.form == Syntax::Form::name && !syntax.quoted && first.code == "unknown-field";
+      const bool is_copy = view.self != nullptr && view.self->name == syntax.name;
+      if (!is_bare_word || is_copy || !first.message.starts_with("no field '" + syntax.name + "'")) throw;
+      throw error.with_hint(text_constant_hint(syntax.name));
+    }
+  }
+
+  ExprPtr computed(ExprPtr expr) {
+    const Slot slot = step_->new_slot();
+    ExprPtr reference = make_slot(slot, expr->type, expr->span);
+    ops.push_back({Compute{slot, std::move(expr)}});
+    return reference;
+  }
+
+  ExprPtr bind_output(Output& output, const Span& use) {
+    if (output.error) throw Error(*output.error);
+    if (output.value) return output.value;
+    if (output.is_open || open_.size() > kMaxNesting) throw loop_error(output, use);
+    output.is_open = true;
+    open_.push_back(output.name);
+    try {
+      output.value = output.copied ? assign(output, output.copied) : bind_field(output);
+    } catch (const Error& error) {
+      output.error = error;
+    }
+    open_.pop_back();
+    output.is_open = false;
+    return bind_output(output, use);
+  }
+
+  [[nodiscard]] Error loop_error(const Output& output, const Span& use) const {
+    if (!output.is_open) {
+      return mapping_error("too-deep", use, "more than 1,000 fields wait for a later one")
+          .with_hint("put each field after those that it uses");
+    }
+    return mapping_error("field-loop", use,
+                         fmt::format("fields use each other in a loop: {} -> {}",
+                                     join({std::ranges::find(open_, output.name), open_.end()}, " -> "), output.name));
+  }
+
+  ExprPtr assign(const Output& output, ExprPtr expr) {
+    Expr reference = *make_slot(output.slot, expr->type, output.span, "the field " + output.name);
+    reference.name = scope_.label + "." + output.name;
+    ops.push_back({Compute{output.slot, std::move(expr)}});
+    return share(std::move(reference));
+  }
+
+  ExprPtr bind_field(Output& output) {
+    const FieldSyntax& field = *output.syntax;
+    if (field.error) throw Error(*field.error);
+    Viewpoint view{.scope = &scope_, .phase = Phase::fields, .self = &output};
+    ExprPtr expr = field.node ? bind_nest(*field.node, output, view) : bind_value(*field.value, view);
+    if (field.type) expr = make_cast(expr, stated_type(field, *expr->type), CastMode::exact, field.type_span);
+    if (field.inlined) expr = as_mergeable(expr, output.span);
+    output.inlined = field.inlined;
+    view.self_value = assign(output, std::move(expr));
+
+    const auto condition = [&](const std::optional<Syntax>& syntax) {
+      return syntax ? ExprBinder(view, *step_).bind_condition(*syntax) : nullptr;
+    };
+    const Blank nulled{output.slot, State::null, condition(field.null_if)};
+    const Blank omitted{output.slot, State::absent, condition(field.omit_if), field.omit_null, field.omit_empty};
+    if (nulled.condition) ops.push_back({nulled});
+    if (omitted.condition || omitted.if_null || omitted.if_empty) ops.push_back({omitted});
+    return view.self_value;
+  }
+
+  ExprPtr bind_nest(const NodeSyntax& node, const Output& output, const Viewpoint& view) {
+    const Slot slot = step_->new_slot();
+    NodeBinder inner(node, scope_.label + "." + output.name, &view, *step_);
+    inner.bind();
+    const TypePtr type = shaped_type(node.shape, inner.key, inner.value);
+    ops.push_back(
+        {Nest{slot, node.shape, type, inner.scope_.label, output.span, std::move(inner.ops), inner.key, inner.value}});
+    std::get<Nest>(ops.back().what).same_for_all = !depends_on_slots_before({&ops.back(), 1}, slot);
+    return make_slot(slot, type, output.span, "the field " + output.name);
+  }
+
+  ExprPtr bind_record() {
+    Type type{.kind = Kind::structure, .struct_name = node_->struct_name};
+    Record record{.slot = step_->new_slot()};
+    std::set<std::string> names;
+    const auto add = [&](Field field, ExprPtr expr) {
+      if (!names.insert(field.name).second) {
+        throw mapping_error("repeated-field", expr->span,
+                            fmt::format("'inline' would give {} two fields called '{}'", scope_.label, field.name));
+      }
+      type.fields.push_back(std::move(field));
+      record.fields.push_back(std::move(expr));
+    };
+    for (const Output& output : scope_.outputs) {
+      const TypePtr& own = output.value->type;
+      if (!output.inlined || own->kind != Kind::structure) {
+        add({output.name, own, output.inlined, output.syntax == nullptr ? "" : output.syntax->description},
+            output.value);
+        continue;
+      }
+      for (std::size_t i = 0; i < own->fields.size(); ++i) {
+        const ExprPtr member = computed(make_member(output.value, i, output.span));
+        ops.push_back({Blank{member->slot, State::absent, make_call("ISNULL", {output.value}, output.span)}});
+        add(own->fields[i], member);
+      }
+    }
+    record.type = std::make_shared<const Type>(std::move(type));
+    ExprPtr reference = make_slot(record.slot, record.type, node_->span);
+    ops.push_back({std::move(record)});
+    return reference;
+  }
+
+  const NodeSyntax* node_;
+  StepState* step_;
+  Scope scope_;
+  ErrorList errors_;
+  std::vector<std::string> open_;
+};
+
+}  // namespace
+
+BoundStep bind_node_step(const NodeSyntax& node, const std::string& name, Catalog& catalog) {
+  std::set<const NodeSyntax*> grouped;
+  while (true) {
+    StepState step{.catalog = catalog, .name = name, .grouped = grouped};
+    NodeBinder binder(node, name, nullptr, step);
+    try {
+      binder.bind();
+    } catch (const NowGrouped& now) {
+      grouped.insert(now.node);
+      continue;
+    }
+    for (Diagnostic& warning : step.warnings) catalog.warn(std::move(warning));
+    return {.inputs = std::move(step.inputs),
+            .ops = std::move(binder.ops),
+            .result = binder.value,
+            .order = std::move(binder.order),
+            .counted_paths = std::move(step.counted_paths)};
+  }
+}
+
+}  // namespace treefold

@@ -1,0 +1,21 @@
+// A step's node, and all nodes inside it, as operations.
+#pragma once
+
+#include "steps/node/scope.h"
+
+namespace treefold {
+
+// The step's own distinct, order_by and limit need all of its records, and are left to a later stage.
+struct BoundStep {
+  std::vector<std::string> inputs;
+  Slot record = 0;  // stands on the records of the first input, which are the first thing to get a slot
+  Ops ops;
+  ExprPtr result;  // a struct
+  std::vector<OrderKey> order;
+  std::vector<std::vector<std::size_t>> counted_paths;
+};
+
+// Throws all of the step's errors.
+BoundStep bind_node_step(const NodeSyntax& node, const std::string& name, Catalog& catalog);
+
+}  // namespace treefold

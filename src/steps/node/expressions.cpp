@@ -1,0 +1,217 @@
+#include "steps/node/expressions.h"
+
+#include "base/strings.h"
+#include "expr/aggregate.h"
+#include "expr/function.h"
+#include "expr/typing.h"
+
+namespace treefold {
+namespace {
+
+void warn_if_compared_as_text(const Expr& comparison, std::span<const ExprPtr> given, StepState& step) {
+  if (comparison.args.size() != 2 || comparison.args.front()->type->kind != Kind::string) return;
+  const auto number = std::ranges::find(given, Kind::integer, [](const ExprPtr& arg) { return arg->type->kind; });
+  if (number == given.end()) return;
+  const ExprPtr& text = number == given.begin() ? given.back() : given.front();
+  step.warnings.push_back(
+      warning("compared-as-text", comparison.span,
+              fmt::format("{} holds whole numbers and {} holds text, so they are compared as they were written",
+                          (*number)->origin, text->origin),
+              "give both one type under 'types' in their sources"));
+}
+
+Error unknown_function_error(const Syntax& call, const Language& language) {
+  std::vector<std::string> known = language.function_names();
+  for (const Function& function : all_functions()) known.emplace_back(function.name);
+  for (const Aggregate& aggregate : all_aggregates()) known.emplace_back(aggregate.name);
+  known.insert(known.end(), {"POSITION", "ROW_ID"});
+  return mapping_error("unknown-function", call.name_span, fmt::format("no function '{}'", call.name))
+      .with_candidates(nearest_names(call.name, known));
+}
+
+// The value of a nested thing is not needed to count it.
+void count_rows_instead(std::vector<ExprPtr>& args, const Span& span) {
+  args.front() = make_call("NOT", {make_call("ISNULL", {args.front()}, span)}, span);
+  if (args.size() == 2) args = {make_call("AND", args, span)};
+}
+
+}  // namespace
+
+ExprPtr bind_equality(ExprPtr a, ExprPtr b, const Span& span, StepState& step) {
+  const std::vector<ExprPtr> args{std::move(a), std::move(b)};
+  ExprPtr equality = make_call("=", args, span);
+  warn_if_compared_as_text(*equality, args, step);
+  return equality;
+}
+
+ExprPtr ExprBinder::bind_condition(const Syntax& syntax) { return as_condition(bind(syntax)); }
+
+ExprPtr ExprBinder::bind(const Syntax& syntax, Arrays arrays) {
+  ExprPtr value = bind_whole(syntax);
+  if (descent_ == nullptr || arrays == Arrays::keep) return value;
+  if (arrays == Arrays::enter_one) {
+    return value->type->is_list() && is_reference(*value) ? walker().element_of(value) : value;
+  }
+  while (value->type->kind == Kind::array) value = walker().element_of(value);
+  return value;
+}
+
+ExprPtr ExprBinder::bind_whole(const Syntax& syntax) {
+  switch (syntax.form) {
+    case Syntax::Form::literal:
+      return make_constant(syntax.value, syntax.span);
+    case Syntax::Form::name:
+    case Syntax::Form::member: {
+      const Path path(syntax);
+      return walker().walk(bind_root(path), path);
+    }
+    case Syntax::Form::index: {
+      ExprPtr of = bind_whole(syntax.args[0]);
+      return make_index(std::move(of), bind(syntax.args[1]), syntax.span);
+    }
+    case Syntax::Form::cast: {
+      const bool takes_arrays = syntax.type->is_list() || syntax.type->kind == Kind::json;
+      return make_cast(bind(syntax.args[0], takes_arrays ? Arrays::keep : Arrays::enter_all), syntax.type,
+                       syntax.name == "CAST" ? CastMode::rounding : CastMode::or_null, syntax.span);
+    }
+    case Syntax::Form::call:
+      return bind_call(syntax);
+    default:
+      throw mapping_error("misplaced-star", syntax.span, "* stands only in COUNT(*)");
+  }
+}
+
+Found ExprBinder::bind_root(const Path& path) {
+  const Syntax& root = *path.root;
+  if (root.form != Syntax::Form::name) return {.value = bind_whole(root)};
+  const NameUse use{.is_dotted = !path.steps.empty(), .in_aggregate = descent_ != nullptr};
+  if (Found found = look_up(root, use, *from_, *step_)) return found;
+  if (ExprPtr value = bind_own_field(root)) return {.value = std::move(value)};
+  if (sees_shapeless_source(*from_)) return {.value = null_constant(root.span)};
+  throw unknown_field_error(root, use, *from_, *step_);
+}
+
+// Before the fields are computed, a name that nothing else has may stand for a field's expression.
+ExprPtr ExprBinder::bind_own_field(const Syntax& name) {
+  const NodeSyntax* node = from_->scope->node;
+  if (from_->phase != Phase::rows || node == nullptr || !node->fields) return nullptr;
+  for (const FieldSyntax& field : *node->fields) {
+    if (!field.value || field.is_copy || field.null_if || field.omit_if ||
+        !equal_ignoring_case(field.name.value, name.name) || std::ranges::count(inlined_, &field) > 0) {
+      continue;
+    }
+    inlined_.push_back(&field);
+    const ExprPtr value = bind(*field.value);
+    inlined_.pop_back();
+    return field.type ? make_cast(value, field.type, CastMode::exact, field.type_span) : value;
+  }
+  return nullptr;
+}
+
+ExprPtr ExprBinder::bind_row(const Syntax& syntax) {
+  if (syntax.form == Syntax::Form::name) {
+    if (ExprPtr row = look_up_source(syntax, *from_, Match::exact)) return row;
+  }
+  const ExprPtr value = bind_whole(syntax);
+  const ExprPtr element = value->type->is_list() ? walker().element_of(value) : nullptr;
+  return element ? element : value;
+}
+
+ExprPtr ExprBinder::bind_call(const Syntax& call) {
+  if (equal_ignoring_case(call.name, "POSITION")) return bind_place(call, Expr::Form::position);
+  if (equal_ignoring_case(call.name, "ROW_ID")) return bind_place(call, Expr::Form::row_id);
+  if (const Aggregate* aggregate = find_aggregate(call.name)) return bind_aggregate(call, *aggregate);
+  const Function* function = find_function(call.name);
+  if (function == nullptr) throw unknown_function_error(call, step_->catalog.language());
+  if (call.distinct) throw mapping_error("misplaced-distinct", call.span, "DISTINCT stands only in an aggregate");
+  std::vector<ExprPtr> args;
+  std::vector<std::string> aliases;
+  for (const Syntax& arg : call.args) {
+    args.push_back(bind(arg, function->takes_whole(args.size()) ? Arrays::keep : Arrays::enter_all));
+    const bool has_own_name = arg.form == Syntax::Form::name || arg.form == Syntax::Form::member;
+    aliases.push_back(arg.alias.empty() && has_own_name && function->name == "STRUCT" ? arg.name : arg.alias);
+  }
+  if (std::ranges::all_of(aliases, &std::string::empty)) aliases.clear();
+  ExprPtr result = make_call(call.name, args, call.span, std::move(aliases));
+  if (call.name == "=" || call.name == "!=") warn_if_compared_as_text(*result, args, *step_);
+  return result;
+}
+
+ExprPtr ExprBinder::bind_place(const Syntax& call, Expr::Form form) {
+  const std::string name = ascii_upper(call.name);
+  const ExprPtr row = call.args.size() == 1 ? bind_row(call.args.front()) : nullptr;
+  const Level* level = row && row->form == Expr::Form::slot ? walker().level_of(row->slot) : nullptr;
+  if (level == nullptr && row && row->type->kind == Kind::null) {
+    return make_cast(row, plain_type(Kind::integer), CastMode::exact, call.span);
+  }
+  const bool fits = level != nullptr && (form == Expr::Form::row_id ? level->input.has_value() : !level->is_record);
+  if (!fits) {
+    throw mapping_error("not-a-source", call.span,
+                        fmt::format("{} takes {} that this node or one above it stands on", name,
+                                    form == Expr::Form::row_id ? "a dataset, or an array in one," : "an array"))
+        .with_hint("give it the path or the alias of a source");
+  }
+  Expr place{.form = form, .type = plain_type(Kind::integer), .span = call.span, .name = name, .slot = level->slot};
+  if (form == Expr::Form::row_id && level->input == 0U) {
+    auto& paths = step_->counted_paths;
+    place.index = std::ranges::find(paths, level->path) - paths.begin() + 1;
+    if (place.index > paths.size()) paths.push_back(level->path);
+  }
+  return share(std::move(place));
+}
+
+ExprPtr ExprBinder::bind_aggregate(const Syntax& call, const Aggregate& aggregate) {
+  if (descent_ != nullptr) {
+    throw mapping_error("nested-aggregate", call.span, "an aggregate cannot stand inside another")
+        .with_hint("compute the inner one in a field of an array, and aggregate that field");
+  }
+  Descent descent;
+  ExprBinder inner = *this;
+  inner.descent_ = &descent;
+  bool counts_rows = !call.args.empty() && call.args.front().form == Syntax::Form::star;
+  std::vector<ExprPtr> args;
+  for (const Syntax& arg : std::span(call.args).subspan(counts_rows ? 1 : 0)) {
+    const bool is_value = aggregate.takes_any_value && !counts_rows && args.size() < aggregate.arity;
+    args.push_back(inner.bind(arg, is_value ? Arrays::enter_one : Arrays::enter_all));
+  }
+  if (aggregate.name == "COUNT" && !counts_rows && !call.distinct && !args.empty() && args.front()->type->is_nested()) {
+    count_rows_instead(args, call.span);
+    counts_rows = true;
+  }
+  Expr result = make_aggregate(aggregate, std::move(args), counts_rows, call.distinct, call.span);
+  if (descent.expansions.empty()) {
+    result.expansions = {rows_of_group(result)};
+    return share(std::move(result));
+  }
+  const Level* anchor = nullptr;
+  each_free_slot(*descent.expansions.front().list, [&](Slot slot) {
+    const Level* level = find_level(*from_, slot).level;
+    if (level != nullptr && level->owner->group && (anchor == nullptr || slot > anchor->slot)) anchor = level;
+  });
+  if (anchor != nullptr) result.expansions = {group_members(*anchor->owner, anchor)};
+  result.expansions.insert(result.expansions.end(), descent.expansions.begin(), descent.expansions.end());
+  return share(std::move(result));
+}
+
+Expansion ExprBinder::rows_of_group(const Expr& aggregate) const {
+  const Scope& rows = *from_->scope->rows;
+  for (const Viewpoint* view = from_; view != nullptr; view = view->outer()) {
+    each_free_slot(aggregate, [&](Slot slot) {
+      const auto output = std::ranges::find(view->scope->outputs, slot, &Output::slot);
+      if (output == view->scope->outputs.end()) return;
+      throw mapping_error("aggregate-of-field", aggregate.span,
+                          fmt::format("the field {} has one value for the whole group, so {} cannot run over it",
+                                      output->name, aggregate.name))
+          .with_hint("aggregate the source's columns, or an array");
+    });
+    if (view->scope != &rows) continue;
+    if (view->phase != Phase::rows) break;
+    throw mapping_error("misplaced-aggregate", aggregate.span,
+                        fmt::format("{} runs over rows, and they are not grouped yet at this point", aggregate.name))
+        .with_hint("a condition on an aggregate goes in 'having'");
+  }
+  if (!rows.group) throw NowGrouped(rows.node);
+  return group_members(rows);
+}
+
+}  // namespace treefold

@@ -1,0 +1,229 @@
+#include "steps/node/names.h"
+
+#include <ranges>
+
+#include "base/strings.h"
+#include "expr/typing.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::array kMatches{Match::exact, Match::any_case};
+
+bool matches(std::string_view a, std::string_view b, Match match) {
+  return match == Match::exact ? a == b : equal_ignoring_case(a, b);
+}
+
+// `Step.output` is known by its last word.
+bool names_dataset(const SourceView& source, std::string_view name, Match match) {
+  const std::string_view dataset = source.dataset;
+  return !dataset.empty() &&
+         (matches(dataset, name, match) || matches(dataset.substr(dataset.find('.') + 1), name, match));
+}
+
+ExprPtr hidden_dataset(const Syntax& name, const Viewpoint& from) {
+  for (const Viewpoint* view = &from; view != nullptr; view = view->outer()) {
+    const auto& sources = view->scope->sources;
+    const auto is_it = [&](const SourceView& source) { return names_dataset(source, name.name, Match::any_case); };
+    const auto first = std::ranges::find_if(sources, is_it);
+    if (first == sources.end()) continue;
+    for (const SourceView& other : sources | std::views::filter(is_it)) {
+      if (other.levels.front().slot == first->levels.front().slot) continue;
+      throw mapping_error("ambiguous-name", name.span, fmt::format("{} is joined more than once", first->dataset))
+          .with_hint(fmt::format("write {} or {}", first->alias, other.alias));
+    }
+    return refer_to(first->levels.front(), name.span);
+  }
+  return nullptr;
+}
+
+ExprPtr column_of(const Level& level, const SourceView& source, const Syntax& name, Match match) {
+  if (level.type->kind != Kind::structure) {
+    const bool is_row = &level == &source.levels.back();
+    return is_row && matches(element_name(source), name.name, match) ? refer_to(level, name.span) : nullptr;
+  }
+  const std::optional<std::size_t> field = level.type->find_field(name.name);
+  if (!field || !matches(level.type->fields[*field].name, name.name, match)) return nullptr;
+  return refer_to_member(refer_to(level, name.span), *field, name.span);
+}
+
+std::string qualified(const SourceView& source, const Expr& column, const Syntax& name) {
+  return source.alias.empty() ? column.name : source.alias + "." + name.name;
+}
+
+// The value of a column that `using` made one.
+ExprPtr merged(ExprPtr left, ExprPtr right, JoinKind kind, const Span& span) {
+  if (kind != JoinKind::full) return kind == JoinKind::right ? right : left;
+  auto [a, b] = make_comparable(std::move(left), std::move(right), span);
+  return make_call("COALESCE", {std::move(a), std::move(b)}, span);
+}
+
+// `candidate` gives the sources' columns of the name, or null.
+template <class Candidate>
+ExprPtr only_column(const Syntax& name, std::span<const SourceView> sources, Candidate candidate) {
+  ExprPtr found;
+  std::string first_spelling;
+  for (const SourceView& source : sources) {
+    ExprPtr column = candidate(source);
+    if (!column || (found && origin_of(*found) == origin_of(*column))) continue;
+    if (!found) {
+      first_spelling = qualified(source, *column, name);
+      found = std::move(column);
+    } else if (find_name(source.shared, name.name)) {
+      found = merged(std::move(found), std::move(column), source.kind, name.span);
+    } else {
+      throw mapping_error("ambiguous-name", name.span, fmt::format("two joined sources have a field '{}'", name.name))
+          .with_hint(fmt::format("write {} or {}", first_spelling, qualified(source, *column, name)));
+    }
+  }
+  return found;
+}
+
+Output* output_named(std::string_view name, const Viewpoint& view, Match match, bool with_self) {
+  Output* found = nullptr;
+  for (Output& output : view.scope->outputs) {
+    if (!matches(output.name, name, match) || (&output == view.self && !with_self)) continue;
+    if (found != nullptr) return nullptr;
+    found = &output;
+  }
+  return found;
+}
+
+ExprPtr output_value(const Syntax& name, const Viewpoint& view, Match match) {
+  if (view.phase == Phase::rows) return nullptr;
+  Output* output = output_named(name.name, view, match, view.self_value != nullptr);
+  if (output == nullptr) return nullptr;
+  Expr reference = output == view.self ? *view.self_value : *view.scope->bind_output(*output, name.span);
+  reference.span = name.span;
+  return share(std::move(reference));
+}
+
+void check_aggregated_array(const Syntax& name, const Expr& column, const Viewpoint& view) {
+  if (!column.type->is_list() || view.phase == Phase::rows) return;
+  Output* output = output_named(name.name, view, Match::exact, false);
+  if (output == nullptr || output->syntax == nullptr || output->is_open) return;
+  const FieldSyntax& field = *output->syntax;
+  if (field.value && field.value->form != Syntax::Form::call && field.value->name == name.name) return;
+  if (!view.scope->bind_output(*output, name.span)->type->is_list()) return;
+  throw mapping_error("ambiguous-name", name.span, fmt::format("'{}' is an input array and an output array", name.name))
+      .with_hint(
+          fmt::format("write {} for the input, or {}.{} for the output", column.name, view.scope->label, output->name));
+}
+
+const Viewpoint& outermost(const Viewpoint& view) { return view.outer() == nullptr ? view : outermost(*view.outer()); }
+
+}  // namespace
+
+std::string element_name(const SourceView& source) { return source.alias.empty() ? "elem" : source.alias; }
+
+ExprPtr look_up_source(const Syntax& name, const Viewpoint& from, Match match) {
+  for (const Viewpoint* view = &from; view != nullptr; view = view->outer()) {
+    for (const SourceView& source : view->scope->sources) {
+      if (!source.alias.empty() && matches(source.alias, name.name, match)) {
+        return refer_to(source.levels.back(), name.span);
+      }
+      if (!source.hides_dataset && names_dataset(source, name.name, match)) {
+        return refer_to(source.levels.front(), name.span);
+      }
+    }
+  }
+  return nullptr;
+}
+
+ExprPtr look_up_column(const Syntax& name, std::span<const SourceView> sources, Match match) {
+  const ExprPtr in_rows = only_column(
+      name, sources, [&](const SourceView& source) { return column_of(source.levels.back(), source, name, match); });
+  if (in_rows) return in_rows;
+  return only_column(name, sources, [&](const SourceView& source) -> ExprPtr {
+    for (const Level& level : source.levels | std::views::reverse | std::views::drop(1)) {
+      if (ExprPtr column = column_of(level, source, name, match)) return column;
+    }
+    return nullptr;
+  });
+}
+
+Found look_up(const Syntax& name, NameUse use, const Viewpoint& from, const StepState& step, Match match) {
+  if (use.is_dotted) {
+    if (ExprPtr row = look_up_source(name, from, match)) return {.value = std::move(row)};
+    if (matches(step.name, name.name, match) && outermost(from).phase != Phase::rows) return {.node = &outermost(from)};
+  }
+  for (const Viewpoint* view = &from; view != nullptr; view = view->outer()) {
+    ExprPtr value = view->phase == Phase::results && !use.in_aggregate ? output_value(name, *view, match) : nullptr;
+    if (!value) value = look_up_column(name, view->scope->sources, match);
+    if (value && use.in_aggregate) check_aggregated_array(name, *value, *view);
+    if (!value) value = output_value(name, *view, match);
+    if (value) return {.value = std::move(value)};
+  }
+  return {};
+}
+
+Found look_up(const Syntax& name, NameUse use, const Viewpoint& from, const StepState& step) {
+  for (const Match match : kMatches) {
+    if (Found found = look_up(name, use, from, step, match)) return found;
+  }
+  for (const Match match : kMatches) {
+    if (ExprPtr row = look_up_source(name, from, match)) return {.value = std::move(row)};
+  }
+  return {.value = hidden_dataset(name, from)};
+}
+
+Found look_up_output(const Syntax& name, const Viewpoint& node, const Viewpoint& from) {
+  const Viewpoint* inner = &from;
+  while (inner != nullptr && inner->outer() != &node) inner = inner->outer();
+  for (const Match match : kMatches) {
+    const Output* output = node.phase == Phase::rows ? nullptr : output_named(name.name, node, match, true);
+    if (output != nullptr && output == node.self && inner != nullptr) return {.node = inner};
+    if (ExprPtr value = output_value(name, node, match)) return {.value = std::move(value)};
+  }
+  const Scope& scope = *node.scope;
+  const std::string own_name = scope.label.substr(scope.label.rfind('.') + 1);
+  if (node.outer() != nullptr && find_name({{own_name, "elem", scope.node->struct_name}}, name.name)) {
+    return {.node = &node};
+  }
+  std::vector<std::string> names;
+  for (const Output& output : scope.outputs) names.push_back(output.name);
+  if (node.phase == Phase::rows || (node.self != nullptr && node.self->name == name.name)) {
+    throw mapping_error("field-not-ready", name.name_span,
+                        fmt::format("the field {}.{} does not exist yet at this point", scope.label, name.name))
+        .with_hint("use the source's column");
+  }
+  throw unknown_name_error("unknown-field", name.name_span,
+                           fmt::format("no output field '{}' in {}", name.name, scope.label), name.name, names);
+}
+
+bool sees_shapeless_source(const Viewpoint& from) {
+  const auto is_shapeless = [](const Level& level) {
+    return level.type->kind == Kind::null || (level.is_record && level.type->fields.empty());
+  };
+  return find_level(from, is_shapeless).level != nullptr;
+}
+
+Error unknown_field_error(const Syntax& name, NameUse use, const Viewpoint& from, const StepState& step) {
+  std::vector<std::string> known;
+  const auto add = [&](const std::string& other) {
+    if (!other.empty() && std::ranges::count(known, other) == 0) known.push_back(other);
+  };
+  for (const Viewpoint* view = &from; view != nullptr; view = view->outer()) {
+    for (const SourceView& source : view->scope->sources) {
+      if (source.levels.back().type->kind != Kind::structure) add(element_name(source));
+      for (const Level& level : source.levels | std::views::reverse)
+        std::ranges::for_each(level.type->field_names(), add);
+      if (use.is_dotted) add(source.alias.empty() ? source.dataset : source.alias);
+    }
+    for (const Output& output : view->scope->outputs) {
+      if (&output != view->self && output.name != name.name) add(output.name);
+    }
+  }
+  if (use.is_dotted) add(step.name);
+  std::vector<std::string> places;
+  for (const SourceView& source : from.scope->sources) places.push_back(source.levels.back().label);
+  const Error error = unknown_name_error(
+      "unknown-field", name.name_span,
+      fmt::format("no field '{}' in {}", name.name, places.empty() ? from.scope->label : join(places, " or ")),
+      name.name, known);
+  if (!use.is_dotted || !step.catalog.spelling(name.name)) return error;
+  return error.with_candidates({}).with_hint(
+      fmt::format("the dataset {} is not a source here: bring it in with 'join', 'lookup' or 'array'", name.name));
+}
+
+}  // namespace treefold

@@ -1,0 +1,82 @@
+#include "steps/node/rows.h"
+
+#include "steps/node/expressions.h"
+#include "steps/node/row_plan.h"
+
+namespace treefold {
+namespace {
+
+// Sees nothing but these sources.
+ExprPtr bind_among(const Syntax& syntax, std::span<const SourceView> sources, const Scope& scope, StepState& step) {
+  Scope alone{.label = scope.label, .sources = {sources.begin(), sources.end()}};
+  alone.rows = &alone;
+  return ExprBinder({.scope = &alone}, step).bind(syntax);
+}
+
+std::vector<ExprPtr> bind_conditions(std::span<const Syntax> conditions, const Viewpoint& view, StepState& step,
+                                     ErrorList& errors) {
+  std::vector<ExprPtr> bound;
+  for (const Syntax& condition : conditions) {
+    errors.attempt([&] { bound.push_back(ExprBinder(view, step).bind_condition(condition)); });
+  }
+  return bound;
+}
+
+BoundSource bind_join(const JoinSyntax& join, const Viewpoint& view, StepState& step, ErrorList& errors) {
+  Scope& scope = *view.scope;
+  BoundSource source = bind_source(join.source, view, step);
+  source.kind = scope.sources.back().kind = join.kind;
+  const std::span<const SourceView> sources = scope.sources;
+  for (const Syntax& name : join.shared) {
+    errors.attempt([&] {
+      ExprPtr left = bind_among(name, sources.first(sources.size() - 1), scope, step);
+      source.conditions.push_back(
+          bind_equality(std::move(left), bind_among(name, sources.last(1), scope, step), name.span, step));
+    });
+    scope.sources.back().shared.push_back(name.name);
+  }
+  for (ExprPtr& condition : bind_conditions(join.conditions, view, step, errors)) {
+    source.conditions.push_back(std::move(condition));
+  }
+  if (only_filters(join.kind)) scope.sources.pop_back();
+  return source;
+}
+
+}  // namespace
+
+Ops bind_rows(Scope& scope, StepState& step, ErrorList& errors) {
+  const NodeSyntax& node = *scope.node;
+  const Viewpoint view{.scope = &scope};
+  const Slot first_slot = step.next_slot;
+  RowSources rows{.label = scope.label, .is_step = scope.outer == nullptr};
+  rows.sources.push_back(bind_source(node.source, view, step));
+  for (const JoinSyntax& join : node.joins) rows.sources.push_back(bind_join(join, view, step, errors));
+  for (const LinkSyntax& link : node.links) {
+    errors.attempt([&] {
+      ExprPtr own = bind_among(link.own, scope.sources, scope, step);
+      rows.links.push_back(
+          bind_equality(std::move(own), ExprBinder(*scope.outer, step).bind(link.parent), link.own.span, step));
+    });
+  }
+  rows.where = bind_conditions(node.where, view, step, errors);
+
+  const Side first = {.label = rows.sources.front().side.label, .input = rows.sources.front().side.input};
+  Ops ops = plan_rows(std::move(rows));
+  if (scope.outer != nullptr && first.input && node.links.empty() && !depends_on_slots_before(ops, first_slot)) {
+    step.warnings.push_back(
+        warning("untied-node", node.span,
+                fmt::format("nothing ties {} to its parent, so every parent gets the same rows of {}", scope.label,
+                            first.label),
+                "add 'link', or a 'where' that names a field of the parent"));
+  }
+
+  if (node.group_by.empty() && !step.grouped.contains(&node)) return ops;
+  Group group{.group = step.new_slot()};
+  for (const Syntax& key : node.group_by)
+    errors.attempt([&] { group.keys.push_back(ExprBinder(view, step).bind(key)); });
+  scope.group = group.group;
+  ops.push_back({std::move(group)});
+  return ops;
+}
+
+}  // namespace treefold

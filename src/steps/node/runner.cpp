@@ -1,0 +1,170 @@
+#include "steps/node/runner.h"
+
+#include "expr/branches.h"
+#include "ops/sort.h"
+#include "steps/node/assemble.h"
+
+namespace treefold {
+
+// Visits the operations of one list, and so moves `frame` on.
+class NodeRunner::Run {
+ public:
+  Run(const NodeRunner& runner, FramePtr start, const FramePtr& parents, const Evaluator& evaluator,
+      std::size_t threads)
+      : frame(std::move(start)), runner_(&runner), parents_(&parents), evaluator_(&evaluator), threads_(threads) {}
+
+  void operator()(const Expansion& expansion) { frame = evaluator_->expand(expansion, frame); }
+  void operator()(const Filter& filter) { frame = evaluator_->filter(*filter.condition, frame); }
+
+  void operator()(const Join& join) {
+    if (join.side.input) {
+      frame = runner_->tables_.at(&join)->join(frame, *parents_, {}, *evaluator_);
+      return;
+    }
+    const auto [anchors, anchor_of] = anchors_for(join);
+    const FramePtr rows = runner_->run(join.side.ops, anchors, anchors, *evaluator_);
+    frame = JoinSide(join, rows, anchors.get(), *evaluator_, threads_).join(frame, anchors, anchor_of, *evaluator_);
+  }
+
+  void operator()(const Group& group) {
+    const RowMap parent_of = owners();
+    auto groups = std::make_shared<Groups>(Groups{.members = frame->bindings_since(parents_->get())});
+    RowMap first_rows;
+    RowMap parents;
+    if (group.keys.empty()) {
+      groups->segments = {segment_offsets(parent_of.span(), (*parents_)->size()), row_range(0, frame->size())};
+      first_rows = first_of_segments(groups->segments.offsets);
+      parents = RowMap::identity(first_rows.size());
+    } else {
+      Grouping grouping = group_rows(evaluator_->values(group.keys, frame), frame->size(), parent_of.span());
+      groups->segments = segment_rows(grouping.group_of, grouping.first_rows.size(), threads_);
+      first_rows = std::move(grouping.first_rows);
+      parents = parent_of.at(first_rows);
+    }
+    Bindings bindings = bindings_at(groups->members, first_rows);
+    bindings[group.group] = {.rows = RowMap::identity(first_rows.size()), .groups = std::move(groups)};
+    frame = std::make_shared<const Frame>(*parents_, std::move(parents), std::move(bindings));
+  }
+
+  void operator()(const Compute& compute) { bind(compute.slot, evaluator_->locate(*compute.value, frame)); }
+  void operator()(const Blank& blank) { bind(blank.slot, Binding::of(apply_blank(blank, frame, *evaluator_))); }
+  void operator()(const Record& record) { bind(record.slot, Binding::of(make_record(record, frame, *evaluator_))); }
+
+  void operator()(const Distinct& distinct) {
+    const std::vector<Column> values = evaluator_->values(distinct.values, frame);
+    frame = narrow(frame, group_rows(values, frame->size(), owners().span()).first_rows);
+  }
+
+  void operator()(const Sort& sort) {
+    std::vector<SortKey> keys;
+    keys.reserve(sort.keys.size());
+    for (const OrderKey& key : sort.keys) {
+      keys.push_back({evaluator_->values(*key.value, frame), key.descending, key.nulls_first});
+    }
+    frame = select(frame, sort_rows(keys, frame->size(), owners().span(), threads_));
+  }
+
+  void operator()(const Limit& limit) {
+    const RowMap parent_of = owners();
+    frame = narrow(frame, rows_where(frame->size(), [&](std::size_t row) {
+                     return row < limit.rows || parent_of[row - limit.rows] != parent_of[row];
+                   }));
+  }
+
+  void operator()(const Nest& nest) {
+    if (!nest.same_for_all || frame->size() == 0) {
+      bind(nest.slot, Binding::of(nested(nest, frame)));
+      return;
+    }
+    const std::scoped_lock lock(runner_->constants_mutex_);
+    ColumnPtr& known = runner_->constants_[&nest];
+    if (!known) known = share(nested(nest, select(frame, row_range(0, 1))));
+    bind(nest.slot, {.column = known, .rows = Rows(frame->size(), 0)});
+  }
+
+  FramePtr frame;
+
+ private:
+  [[nodiscard]] RowMap owners() const { return frame->rows_in(**parents_).listed(); }
+
+  [[nodiscard]] Column nested(const Nest& nest, const FramePtr& parents) const {
+    return shape_rows(nest, runner_->run(nest.ops, parents, parents, *evaluator_), *parents, *evaluator_);
+  }
+
+  // A run of fields shares one frame, so that the chain of frames stays short.
+  void bind(Slot slot, Binding binding) {
+    if (frame != fields_) frame = fields_ = std::make_shared<Frame>(frame, RowMap::identity(frame->size()));
+    fields_->bind(slot, std::move(binding));
+  }
+
+  // The rows that a side starts from, and for each row of the frame, which of them is its own.
+  [[nodiscard]] std::pair<FramePtr, RowMap> anchors_for(const Join& join) const {
+    const std::optional<Slot> anchor = join.side.anchor;
+    if (!anchor) return {frame, RowMap::identity(frame->size())};
+    if (keeps_unmatched_right(join.kind)) {
+      // Anchors that have no row on the left count too.
+      FramePtr above = frame;
+      while (above != *parents_ && !above->binds(*anchor)) above = above->parent();
+      return {above, frame->rows_in(*above)};
+    }
+    const Column key = frame->find(*anchor).rows.as_key();
+    Grouping distinct = group_rows({&key, 1}, frame->size());
+    return {select(frame, std::move(distinct.first_rows)), std::move(distinct.group_of)};
+  }
+
+  const NodeRunner* runner_;
+  const FramePtr* parents_;
+  const Evaluator* evaluator_;
+  std::size_t threads_;
+  std::shared_ptr<Frame> fields_;
+};
+
+namespace {
+
+Binding records_binding(const Batch& batch) {
+  Binding records = Binding::of(batch.records);
+  records.ordinals = share(batch.ordinals);
+  return records;
+}
+
+}  // namespace
+
+FramePtr records_frame(const FramePtr& unit, const Batch& batch, Slot record) {
+  return std::make_shared<const Frame>(unit, Rows(batch.size(), 0), Bindings{{record, records_binding(batch)}});
+}
+
+NodeRunner::NodeRunner(const Ops& ops, std::span<const Batch> inputs, Context& context) {
+  each_op(ops, [&](const Op& op) {
+    const auto* join = std::get_if<Join>(&op.what);
+    if (join != nullptr && join->side.input) prepare(*join, inputs[*join->side.input], context);
+  });
+}
+
+void NodeRunner::prepare(const Join& join, const Batch& input, Context& context) {
+  const Evaluator evaluator(context);
+  const Side& side = join.side;
+  const FramePtr unit = unit_frame();
+  const FramePtr rows =
+      side.ops.empty() ? std::make_shared<const Frame>(input.size(), Bindings{{side.record, records_binding(input)}})
+                       : run(side.ops, records_frame(unit, input, side.record), unit, evaluator, context.threads);
+  tables_[&join] = std::make_unique<JoinSide>(join, rows, nullptr, evaluator, context.threads);
+  if (join.link_keys > 0) links_.push_back(&join);
+}
+
+FramePtr NodeRunner::run(std::span<const Op> ops, FramePtr frame, const FramePtr& parents, const Evaluator& evaluator,
+                         std::size_t threads) const {
+  Run run(*this, std::move(frame), parents, evaluator, threads);
+  for (const Op& op : ops) {
+    evaluator.context().check_cancel();
+    std::visit(run, op.what);
+  }
+  return run.frame;
+}
+
+void NodeRunner::report(Summary& summary) const {
+  for (const Join* join : links_) {
+    summary.links.push_back({join->link_field, join->side.label, tables_.at(join)->rows_without_parent()});
+  }
+}
+
+}  // namespace treefold

@@ -1,0 +1,34 @@
+// Runs a node's operations.
+#pragma once
+
+#include <mutex>
+
+#include "steps/node/join.h"
+
+namespace treefold {
+
+// All records of a batch below one parent, with `record` standing on them.
+FramePtr records_frame(const FramePtr& unit, const Batch& batch, Slot record);
+
+class NodeRunner {
+ public:
+  // Indexes the inputs that `ops` join. The operations must outlive the runner.
+  NodeRunner(const Ops& ops, std::span<const Batch> inputs, Context& context);
+
+  // `frame` descends from `parents`. May be called from many threads at once.
+  [[nodiscard]] FramePtr run(std::span<const Op> ops, FramePtr frame, const FramePtr& parents,
+                             const Evaluator& evaluator, std::size_t threads = 1) const;
+  void report(Summary& summary) const;
+
+ private:
+  class Run;
+
+  void prepare(const Join& join, const Batch& input, Context& context);
+
+  std::map<const Join*, std::unique_ptr<JoinSide>> tables_;
+  std::vector<const Join*> links_;
+  mutable std::recursive_mutex constants_mutex_;
+  mutable std::map<const Nest*, ColumnPtr> constants_;
+};
+
+}  // namespace treefold

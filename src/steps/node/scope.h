@@ -1,0 +1,129 @@
+// What names can stand for while a node is bound.
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "steps/catalog.h"
+#include "steps/node/syntax.h"
+
+namespace treefold {
+
+struct Scope;
+
+// In the way from a record down to an array, the step from a list to its elements.
+inline constexpr std::size_t kIntoElements = ~std::size_t{0};
+
+// What all nodes of one step share.
+struct StepState {
+  Catalog& catalog;
+  std::string name;
+  const std::set<const NodeSyntax*>& grouped;  // the nodes that are known to hold an aggregate over rows
+
+  Slot next_slot = 0;
+  std::vector<std::string> inputs;                      // datasets; the step's own comes first
+  std::vector<std::vector<std::size_t>> counted_paths;  // in the first input, whose rows ROW_ID numbers
+  std::vector<Diagnostic> warnings;
+
+  Slot new_slot() { return next_slot++; }
+};
+
+// An aggregate over rows makes its node one group, which changes what was bound before it. So the step is bound again.
+struct NowGrouped : std::exception {
+  explicit NowGrouped(const NodeSyntax* grouped) : node(grouped) {}
+  const NodeSyntax* node;
+};
+
+// Where a value lies: in these members of what a slot stands on.
+struct Origin {
+  Slot base = 0;
+  std::vector<std::size_t> members;
+
+  bool operator==(const Origin&) const = default;
+};
+
+// Something that rows stand on: a dataset's record, or an element.
+struct Level {
+  Slot slot = 0;
+  TypePtr type;
+  std::string label;             // "Docs.orders"
+  Scope* owner = nullptr;        // whose rows bind the slot
+  std::optional<Origin> origin;  // of its array
+  bool is_record = false;
+  // Where it lies in a dataset, if it does.
+  std::optional<std::size_t> input;
+  std::vector<std::size_t> path;
+};
+
+struct SourceView {
+  std::vector<Level> levels;  // from the record down to the source's own row
+  std::string alias;          // names the last level
+  std::string dataset;        // names the first
+  bool hides_dataset = false;
+  JoinKind kind = JoinKind::inner;
+  std::vector<std::string> shared;  // its columns that `using` made one with those of the earlier sources
+};
+
+struct Output {
+  std::string name;
+  Span span;
+  Slot slot = 0;
+  const FieldSyntax* syntax = nullptr;
+  ExprPtr copied;  // in place of `syntax`, for what a wildcard copies
+  bool inlined = false;
+
+  // It is bound when first needed, so that it may use later fields.
+  bool is_open = false;
+  ExprPtr value;
+  std::optional<Error> error;
+};
+
+enum class Phase : std::uint8_t {
+  rows,     // joins, where and group_by: before there are fields
+  fields,   // columns hide fields
+  results,  // having and order_by: fields hide columns
+};
+
+// The place that a name is looked up from.
+struct Viewpoint {
+  Scope* scope = nullptr;
+  Phase phase = Phase::rows;
+  const Output* self = nullptr;  // which does not see itself,
+  ExprPtr self_value;            // but for its null_if and omit_if, which see this
+
+  [[nodiscard]] const Viewpoint* outer() const;
+};
+
+struct Scope {
+  const NodeSyntax* node = nullptr;
+  std::string label;  // "Order.Items"
+  const Viewpoint* outer = nullptr;
+  Scope* rows = nullptr;  // whose rows it has: its own, or under $parent its parent's
+
+  std::vector<SourceView> sources;
+  std::optional<Slot> group;
+  std::deque<Output> outputs;
+  std::function<ExprPtr(Output&, const Span& use)> bind_output;
+};
+
+inline const Viewpoint* Viewpoint::outer() const { return scope->outer; }
+
+// References that carry their path and a description for messages.
+ExprPtr refer_to(const Level& level, const Span& span);
+ExprPtr refer_to_member(ExprPtr of, std::size_t field, const Span& span);
+// Empty for all but a slot and members of structs.
+std::optional<Origin> origin_of(const Expr& expr);
+
+// The innermost that passes the test, and its source.
+struct LevelPlace {
+  const SourceView* source = nullptr;
+  const Level* level = nullptr;
+};
+LevelPlace find_level(const Viewpoint& from, const std::function<bool(const Level&)>& test);
+LevelPlace find_level(const Viewpoint& from, Slot slot);
+
+// Expands a row of `scope`, which is grouped, into its group's rows, where the slots keep their numbers. With a
+// `level` that is above the rows, each thing that it stands on comes once.
+Expansion group_members(const Scope& scope, const Level* level = nullptr);
+
+}  // namespace treefold

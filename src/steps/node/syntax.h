@@ -1,0 +1,73 @@
+// A node as it was written: a `from` step, or a field inside one.
+#pragma once
+
+#include <memory>
+
+#include "mapping/language.h"
+#include "plan/node.h"
+
+namespace treefold {
+
+struct NodeSyntax;
+
+struct FieldSyntax {
+  Text name;
+  // One of these. An item that could not be read keeps its error, so that the others are still checked.
+  std::optional<WildcardSyntax> wildcard;
+  std::optional<Syntax> value;
+  std::shared_ptr<const NodeSyntax> node;
+  std::optional<Error> error;
+
+  bool is_copy = false;  // `value` was written without a name
+  TypePtr type;
+  Span type_span;
+  std::string description;
+  std::optional<Syntax> null_if;
+  std::optional<Syntax> omit_if;
+  bool omit_null = false;
+  bool omit_empty = false;
+  bool inlined = false;
+};
+
+struct JoinSyntax {
+  JoinKind kind = JoinKind::inner;
+  Syntax source;
+  std::vector<Syntax> conditions;
+  std::vector<Syntax> shared;  // the names in `using`
+};
+
+struct LinkSyntax {
+  Syntax own;
+  Syntax parent;
+};
+
+struct NodeSyntax {
+  Shape shape = Shape::records;
+  Span span;
+  Syntax source;
+  std::vector<JoinSyntax> joins;
+  std::vector<LinkSyntax> links;
+  std::vector<Syntax> where;
+  std::vector<Syntax> group_by;
+  std::optional<std::vector<FieldSyntax>> fields;
+  std::vector<Text> except;
+  std::optional<Syntax> value;
+  std::optional<Syntax> key;
+  std::vector<Syntax> having;
+  bool distinct = false;
+  std::vector<OrderSyntax> order_by;
+  std::optional<std::uint64_t> limit;
+  std::string struct_name;
+};
+
+inline constexpr std::string_view kParentSource = "$parent";
+inline constexpr std::string_view kGroupSource = "$group";
+
+inline bool is_named(const Syntax& source, std::string_view name) {
+  return source.form == Syntax::Form::name && !source.quoted && source.name == name;
+}
+
+NodeSyntax parse_from_step(const YamlEntry& step, const Language& language);
+std::vector<FieldSyntax> parse_fields(const Yaml& list, const Language& language);
+
+}  // namespace treefold
