@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -50,6 +51,13 @@ std::size_t machine_bytes() {
   return bytes;
 }
 
+// Each batch frees what the next one allocates. Left to itself, malloc hands that back to the system every time, and
+// the page faults then cost as much as parsing does.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, kMappedBytes + kHugePage);
+  mallopt(M_TRIM_THRESHOLD, kMappedBytes * 8);
+}
+
 }  // namespace
 
 void* grow_block(void* block, std::size_t old_bytes, std::size_t new_bytes) {
@@ -78,7 +86,10 @@ void free_block(void* block, std::size_t bytes) noexcept {
   }
 }
 
-void set_memory_limit(std::size_t bytes) { byte_limit = bytes != 0 ? bytes : machine_bytes() / 10 * 7; }
+void set_memory_limit(std::size_t bytes) {
+  byte_limit = bytes != 0 ? bytes : machine_bytes() / 10 * 7;
+  keep_freed_memory();
+}
 
 std::size_t bytes_allocated_by_thread() { return thread_total; }
 

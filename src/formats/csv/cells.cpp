@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "formats/csv/column_facts.h"
 #include "values/calendar.h"
+#include "values/padded_number.h"
 #include "values/parse.h"
 
 namespace treefold {
@@ -71,7 +72,7 @@ Column decode_cells(CsvTable& table, std::size_t column, const TypePtr& type, st
         static_cast<std::int64_t>(power_of_ten(std::min(type->whole_digits() + type->scale, kNarrowPrecision)));
     push_all([&, scale = type->scale, mark = decimal_mark.value_or('.')](std::string_view text) {
       std::int64_t digits = 0;
-      if (!parse_usual_number(text, scale, mark, digits) || std::abs(digits) >= limit) return false;
+      if (!parse_padded_number(text, scale, mark, digits) || std::abs(digits) >= limit) return false;
       builder.push(digits);
       return true;
     });

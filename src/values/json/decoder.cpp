@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "values/inference.h"
 #include "values/json/encoder.h"
+#include "values/padded_number.h"
 #include "values/parse.h"
 #include "values/type_text.h"
 
@@ -46,7 +47,7 @@ JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, s
   std::int64_t digits = 0;
   if (usual_ == Usual::string && first == '"') {
     builder_->push_padded(cursor.string());
-  } else if (usual_ == Usual::narrow_number && parse_usual_number(cursor.raw(), scale_, '.', digits)) {
+  } else if (usual_ == Usual::narrow_number && parse_padded_number(cursor.raw(), scale_, '.', digits)) {
     builder_->push(digits);
     cursor.advance();
   } else if (usual_ == Usual::structure && first == '{') {
