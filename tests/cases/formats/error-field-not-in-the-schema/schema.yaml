@@ -1,0 +1,6 @@
+treefold_schema: 1
+fields:
+  orders:
+    array:
+      fields:
+        id: integer
