@@ -1,27 +1,25 @@
 #include "expr/aggregates/binders.h"
 
-#include "expr/typing.h"
-#include "values/type_text.h"
+#include "expr/coerce.h"
 
 namespace treefold::aggregates {
 
 Error wrong_argument(const Expr& call, std::size_t arg, std::string_view wanted) {
   const Expr& given = *call.args[arg];
   return mapping_error("type-mismatch", given.span.source ? given.span : call.span,
-                       fmt::format("{} needs {}, but {} is {}", call.name, wanted,
-                                   given.origin.empty() ? "this" : given.origin, brief_type_name(*given.type)));
+                       fmt::format("{} needs {}, but got {}", call.name, wanted, describe(given)));
 }
 
 const Type& convert_to_number(Expr& call, std::size_t arg) {
   ExprPtr& value = call.args[arg];
   const Kind kind = value->type->kind;
   if (kind == Kind::null || kind == Kind::json) {
-    value = make_cast(value, plain_type(kind == Kind::null ? Kind::integer : Kind::real), CastMode::exact, value->span);
+    value = convert(value, plain_type(kind == Kind::null ? Kind::integer : Kind::real));
   } else if (!value->type->is_number()) {
-    const Error error = wrong_argument(call, arg, "a number");
-    if (kind == Kind::boolean) throw error.with_hint("COUNT(*, condition) counts the rows for which it is true");
-    if (kind != Kind::string) throw Error(error);
-    throw error.with_hint("convert it, as in CAST(x AS decimal(18,2)), or state its type in the source's `types`");
+    std::string hint;
+    if (kind == Kind::boolean) hint = "COUNT(*, condition) counts the rows for which it is true";
+    if (kind == Kind::string) hint = "write " + spell_cast(*value, "decimal(18,2)");
+    throw wrong_argument(call, arg, "a number").with_hint(hint);
   }
   return *value->type;
 }

@@ -34,7 +34,7 @@ void bind_string_agg(Expr& call);
 using Args = std::span<const Column>;
 using Bounds = std::span<const Offset>;
 
-// "SUM needs <wanted>, but <the argument> is <its type>".
+// "SUM needs <wanted>, but got <the argument and its type>".
 Error wrong_argument(const Expr& call, std::size_t arg, std::string_view wanted);
 // Makes an argument an integer, a decimal or a double.
 const Type& convert_to_number(Expr& call, std::size_t arg);

@@ -1,6 +1,6 @@
 // COLLECT_LIST, COLLECT_MAP and STRING_AGG.
 #include "expr/aggregates/binders.h"
-#include "expr/typing.h"
+#include "expr/coerce.h"
 #include "ops/group.h"
 #include "values/gather.h"
 #include "values/print.h"
@@ -52,9 +52,7 @@ Column join_texts(Args args, Bounds bounds) {
   });
 }
 
-void convert_to_text(ExprPtr& value) {
-  value = make_cast(value, plain_type(Kind::string), CastMode::exact, value->span);
-}
+void convert_to_text(ExprPtr& value) { value = convert(value, plain_type(Kind::string)); }
 
 }  // namespace
 
@@ -72,8 +70,8 @@ void bind_collect_map(Expr& call) {
 }
 
 void bind_string_agg(Expr& call) {
-  if (call.args[0]->type->is_nested()) {
-    throw wrong_argument(call, 0, "a plain value").with_hint("TO_JSON(x) gives it as text");
+  if (call.args[0]->type->is_nested() || call.args[0]->type->kind == Kind::binary) {
+    throw wrong_argument(call, 0, "a plain value").with_hint("write " + spell_cast(*call.args[0], "string"));
   }
   const Kind separator = call.args[1]->type->kind;
   if (separator != Kind::string && separator != Kind::json && separator != Kind::null) {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "expr/aggregates/binders.h"
-#include "expr/typing.h"
+#include "expr/coerce.h"
 #include "ops/packing.h"
 #include "values/number.h"
 #include "values/print.h"
@@ -98,11 +98,10 @@ void bind_median(Expr& call) {
 void bind_percentile(Expr& call) {
   convert_to_number(call, 1);
   ExprPtr& percent = call.args[1];
-  if (percent->form == Expr::Form::constant) {
-    const Column given = cast(percent->value, plain_type(Kind::real), CastMode::exact);
-    if (!is_percent(given, 0)) throw mapping_error("bad-argument", percent->span, bad_percent(given, 0));
+  percent = convert(percent, plain_type(Kind::real));
+  if (is_constant(percent) && !is_percent(percent->value, 0)) {
+    throw mapping_error("bad-arguments", call.span, bad_percent(percent->value, 0));
   }
-  percent = make_cast(percent, plain_type(Kind::real), CastMode::exact, percent->span);
   bind_statistic(call, 1, [](auto values, long double unit, Args args, const Segment& segment) {
     return percentile(values, unit, percent_of(args[1], segment));
   });

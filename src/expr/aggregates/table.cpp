@@ -73,7 +73,7 @@ const Aggregate* find_aggregate(std::string_view name) {
 Expr make_aggregate(const Aggregate& aggregate, std::vector<ExprPtr> args, bool counts_rows, bool distinct,
                     const Span& span) {
   const auto refuse = [&](std::string message) {
-    return mapping_error("wrong-arguments", span, std::move(message))
+    return mapping_error("bad-arguments", span, std::move(message))
         .with_hint(fmt::format("write {}", aggregate.signature));
   };
   if (counts_rows && (aggregate.bind != bind_count || distinct)) {

@@ -95,10 +95,10 @@ TEST(Aggregates, NameWhatTheyRefuse) {
       {"PERCENTILE",
        {{"integer", "[[1]]"}, {"double", "[[100.5]]"}},
        "0: PERCENTILE needs a percent from 0 to 100, but got 100.5"},
-      {"SUM", {{"string", "[]"}}, "SUM needs a number, but this is string"},
+      {"SUM", {{"string", "[]"}}, "SUM needs a number, but got a value (string)"},
       {"MAX",
        {{"integer", "[]"}, {"integer", "[]"}},
-       "MAX needs a condition as its last argument, but this is integer"},
+       "MAX needs a condition as its last argument, but got a value (integer)"},
       {"STRING_AGG", {{"string", "[]"}}, "STRING_AGG takes 2 arguments and may then take a condition, but is given 1"},
   });
 }
