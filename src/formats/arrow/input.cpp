@@ -2,6 +2,7 @@
 
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
+#include <arrow/memory_pool.h>
 #include <arrow/result.h>
 
 #include <algorithm>
@@ -31,7 +32,8 @@ class ArrowInput final : public arrow::io::RandomAccessFile {
     // A damaged file may ask for any length.
     const std::int64_t there = std::clamp<std::int64_t>(count, 0, size_ - std::clamp<std::int64_t>(position, 0, size_));
     if (there != count && !allow_short_read) return arrow::Status::Invalid("the file ends too early");
-    ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer, arrow::AllocateBuffer(there));
+    ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer,
+                          arrow::AllocateBuffer(there, arrow::system_memory_pool()));
     ARROW_RETURN_NOT_OK(ReadAt(position, there, false, buffer->mutable_data()));
     return buffer;
   }

@@ -3,6 +3,7 @@
 #include <arrow/array/array_base.h>
 #include <arrow/chunked_array.h>
 #include <arrow/io/memory.h>
+#include <arrow/memory_pool.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/file_writer.h>
 #include <parquet/size_statistics.h>
@@ -28,6 +29,10 @@ parquet::Compression::type codec_of(const Yaml* compression) {
   return kCodecs.at(compression != nullptr ? compression->as_choice(names) : 0);
 }
 
+std::shared_ptr<arrow::io::BufferOutputStream> memory_sink() {
+  return unwrap(arrow::io::BufferOutputStream::Create(/*initial_capacity=*/4096, arrow::system_memory_pool()));
+}
+
 struct SmallFile {
   std::shared_ptr<arrow::Buffer> bytes;
   std::shared_ptr<parquet::FileMetaData> metadata;
@@ -37,9 +42,9 @@ struct SmallFile {
 SmallFile encode(const arrow::Schema& schema, const std::shared_ptr<arrow::ChunkedArray>& column,
                  const std::shared_ptr<parquet::WriterProperties>& properties,
                  const std::shared_ptr<parquet::ArrowWriterProperties>& arrow_properties) {
-  const auto sink = unwrap(arrow::io::BufferOutputStream::Create());
-  const auto writer = unwrap(
-      parquet::arrow::FileWriter::Open(schema, arrow::default_memory_pool(), sink, properties, arrow_properties));
+  const auto sink = memory_sink();
+  const auto writer =
+      unwrap(parquet::arrow::FileWriter::Open(schema, arrow::system_memory_pool(), sink, properties, arrow_properties));
   if (column) {
     check(writer->NewRowGroup());
     check(writer->WriteColumnChunk(column));
@@ -138,6 +143,7 @@ ParquetEncoder::ParquetEncoder(const TypePtr& records, const Yaml* compression) 
                            .compression(codec_of(compression))
                            ->enable_store_decimal_as_integer()
                            ->dictionary_pagesize_limit(kDictionaryBytes)
+                           ->memory_pool(arrow::system_memory_pool())
                            ->enable_page_checksum()
                            ->disable_write_page_index()
                            ->build();
@@ -172,7 +178,7 @@ void ParquetEncoder::write(std::vector<RowGroup> groups, std::size_t threads) {
 }
 
 void ParquetEncoder::finish() {
-  const auto sink = unwrap(arrow::io::BufferOutputStream::Create());
+  const auto sink = memory_sink();
   parquet::WriteFileMetaData(*state_->footer->Finish(state_->empty_footer->key_value_metadata()), sink.get());
   state_->emit(std::string_view(*unwrap(sink->Finish())));
 }

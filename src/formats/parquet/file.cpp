@@ -1,5 +1,6 @@
 #include "formats/parquet/file.h"
 
+#include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
@@ -153,7 +154,8 @@ std::vector<FieldSelection> ParquetFile::select(const Type& to, const Usage& usa
 }
 
 std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t batch_rows) const {
-  parquet::ReaderProperties pages;
+  // Arrow's default pool keeps some 60 MB that the rest of the process cannot use.
+  parquet::ReaderProperties pages(arrow::system_memory_pool());
   pages.enable_buffered_stream();
   pages.set_buffer_size(kPageBufferBytes);
   pages.set_page_checksum_verification(true);
@@ -163,7 +165,7 @@ std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t
   arrays.set_binary_type(arrow::Type::LARGE_BINARY);
   arrays.set_arrow_extensions_enabled(true);
   arrays.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
-  return unwrap(parquet::arrow::FileReader::Make(arrow::default_memory_pool(),
+  return unwrap(parquet::arrow::FileReader::Make(arrow::system_memory_pool(),
                                                  parquet::ParquetFileReader::Open(input_, pages, metadata_), arrays));
 }
 

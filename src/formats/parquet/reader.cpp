@@ -105,14 +105,18 @@ class ParquetScan : public Scan {
       report(unreported_bytes_);
       return nullptr;
     }
-    // Parts of equal size, so that no chunk ends in a sliver.
+    // Equal parts of up to twice the size that is wanted, since cutting a chunk costs a copy.
     const std::size_t left = chunk_rows_ - chunk_offset_;
     const std::size_t wanted = std::max<std::size_t>(1, bytes / group_->row_bytes());
-    const std::size_t rows = left / std::max<std::size_t>(1, left / wanted);
+    const std::size_t rows = left / (1 + ((left - 1) / (2 * wanted)));
     report(static_cast<std::uint64_t>(Int128{unreported_bytes_} * rows / (rows_ - row_)));
     const std::size_t offset = std::exchange(chunk_offset_, chunk_offset_ + rows);
     const Ordinal first = reading_.ordinals[file_] + std::exchange(row_, row_ + rows);
-    return [chunk = chunk_, offset, rows, first] {
+    return [chunk = chunk_, group = group_, later = later_, offset, rows, first] {
+      // The chunk's first morsel is most likely decoding it now.
+      for (bool helps = offset != 0; helps && chunk.wait_for(std::chrono::seconds(0)) != std::future_status::ready;) {
+        helps = group->help(later);
+      }
       Vec<Ordinal> ordinals(rows);
       std::iota(ordinals.begin(), ordinals.end(), first);
       return Batch{slice(chunk.get(), offset, offset + rows), ordinal_column(std::move(ordinals))};

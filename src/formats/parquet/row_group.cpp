@@ -104,6 +104,13 @@ Column RowGroupDecoder::take(std::size_t chunk, const Queue& later) {
   return records;
 }
 
+bool RowGroupDecoder::help(const Queue& later) {
+  for (std::size_t i = 0; i < cursors_.size(); ++i) {
+    if (decode_ahead(helped_++ % cursors_.size())) return true;
+  }
+  return std::ranges::any_of(later, [](const auto& group) { return group->help({}); });
+}
+
 bool RowGroupDecoder::decode_ahead(std::size_t field) {
   Cursor& cursor = cursors_[field];
   const std::unique_lock lock(cursor.mutex, std::try_to_lock);

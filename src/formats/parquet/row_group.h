@@ -32,14 +32,16 @@ class RowGroupDecoder {
 
   // Records of the file's type, with the selected fields. Each chunk may be taken once, on any thread, in any order.
   Column take(std::size_t chunk, const Queue& later);
+  // Work for a thread that would otherwise wait: decodes one field of a chunk that is yet to be taken, if it can.
+  bool help(const Queue& later);
 
  private:
   struct Cursor;
 
+  bool decode_ahead(std::size_t field);
   // Both need the cursor's lock.
   void advance(std::size_t field);
   Column decode(std::size_t field);
-  bool decode_ahead(std::size_t field);
 
   std::shared_ptr<const Selection> selection_;
   int index_;
@@ -48,7 +50,8 @@ class RowGroupDecoder {
   std::size_t row_bytes_ = 0;
   std::size_t chunk_rows_ = 0;
   std::unique_ptr<parquet::arrow::FileReader> reader_;
-  std::vector<Cursor> cursors_;  // for each selected field
+  std::vector<Cursor> cursors_;          // for each selected field
+  std::atomic<std::size_t> helped_ = 0;  // help goes round the fields
 };
 
 }  // namespace treefold
