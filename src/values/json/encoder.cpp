@@ -9,6 +9,7 @@ namespace treefold {
 namespace {
 
 constexpr std::size_t kLongestEscape = 6;
+constexpr std::size_t kPunctuation = 8;  // null, or quotes or brackets, and a comma
 
 bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
 
@@ -40,13 +41,18 @@ char* close_with(char* out, const char* first, char closer) {
   return out;
 }
 
+std::size_t count_rows(const Column& column, State state) {
+  if (!column.states) return state == State::present ? column.size : 0;
+  return count_byte({column.states.as<char>(), column.size}, static_cast<char>(state));
+}
+
 }  // namespace
 
 JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
     : column_(&column), states_(column.states.as<State>()), kind_(column.type->kind), omit_nulls_(omit_nulls) {
-  constexpr std::size_t kPunctuation = 8;  // null, or quotes or brackets, and a comma
   const Layout layout = column.type->layout();
-  most_bytes_ = column.size * (value_width(layout) != 0 ? kLongestScalar + kPunctuation : kPunctuation);
+  most_bytes_ = column.size * kPunctuation;
+  if (value_width(layout) != 0) most_bytes_ += count_rows(column, State::present) * kLongestScalar;
   if (layout == Layout::bytes) {
     needs_escapes_ = kind_ == Kind::string && any_byte(column.all_bytes(), [](char c) { return needs_escape(c); });
     most_bytes_ += column.all_bytes().size() * (needs_escapes_ || kind_ == Kind::binary ? kLongestEscape : 1);
@@ -56,12 +62,14 @@ JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
   children_.reserve(parts.size());
   for (std::size_t i = 0; i < parts.size(); ++i) {
     JsonEncoder& child = children_.emplace_back(parts[i], omit_nulls);
+    const std::size_t left_out = kind_ == Kind::structure ? count_rows(parts[i], State::absent) : 0;
     if (kind_ == Kind::structure) {
       append(child.key_, json_string(column.type->fields[i].name) + ":");
       child.inlined_ = column.type->fields[i].inlined;
     }
     const bool is_json_key = kind_ == Kind::map && i == 0 && child.kind_ == Kind::json;
-    most_bytes_ += (child.most_bytes_ * (is_json_key ? 2 : 1)) + (child.key_.size() * column.size);
+    most_bytes_ += (child.most_bytes_ * (is_json_key ? 2 : 1)) + (child.key_.size() * (column.size - left_out));
+    most_bytes_ -= left_out * kPunctuation;
   }
 }
 
