@@ -47,6 +47,7 @@ class CsvReader final : public TextReader {
     seen_names_ = {};
     seen_.clear();
     Inference inference{.settled = survey(extent)};
+    marks_are_guessed_ = !inference.settled && !options_.decimal_mark;
     const bool among_commas = std::ranges::any_of(seen_, [](auto& seen) { return seen.facts.has_decimal_commas(); });
     std::vector<Field> fields;
     decimal_marks_.clear();
@@ -154,6 +155,7 @@ class CsvReader final : public TextReader {
         try {
           columns[*field] = decode_cells(table, column, fields[*field].type, wanted.decimal_marks[*field]);
         } catch (BadValue& bad) {
+          if (marks_are_guessed_ && fields[*field].type->is_number()) throw WrongGuess();
           bad.inside(spell_name(fields[*field].name));
           if (!earliest || bad.row < earliest->row) earliest = bad;
         }
@@ -178,6 +180,7 @@ class CsvReader final : public TextReader {
   Type seen_names_;
   std::vector<Seen> seen_;
   std::vector<std::optional<char>> decimal_marks_;  // for each inferred field
+  bool marks_are_guessed_ = false;
 };
 
 }  // namespace
