@@ -106,6 +106,11 @@ std::vector<Diagnostic> doubts(const TableStart& start, std::string_view first_n
                                         excerpt({&start.dialect.delimiter, 1}), excerpt({&*start.rival_delimiter, 1})),
                             "name the one that is meant with the option `delimiter`"));
   }
+  if (start.has_spaced_cells) {
+    found.push_back(warning("spaces", reading.span,
+                            "cells start with a space after the delimiter; it is kept, and makes their columns text",
+                            "use TRIM, and state the numbers' types in the option `types`"));
+  }
   if (!reading.options.find("header") && (scan_numeral(first_name, NumberGrammar::cell) || parse_date(first_name))) {
     found.push_back(warning("header", reading.span, "this line was taken as the header, but it looks like data",
                             "set the option `header` to false or to true"));

@@ -20,6 +20,7 @@ struct Sketch {
   std::size_t filled = 0;  // cells that hold something
   std::size_t reach = 0;   // up to the last of those
   bool has_number = false;
+  bool is_spaced = false;
   bool follows_blank = false;
   std::size_t blanks_above = 0;
 };
@@ -38,6 +39,7 @@ std::vector<Sketch> sketch_rows(std::string_view head, bool is_whole, CsvDialect
     Sketch sketch{.begin = tokens.begin_of(row), .end = tokens.end_of(row), .cells = row.cells, .blanks_above = blanks};
     for (std::size_t cell = 0; cell < row.cells; ++cell) {
       const std::string_view raw = tokens.raw(row, cell);
+      sketch.is_spaced |= cell != 0 && raw.starts_with(' ');
       if (trim(raw).empty()) continue;
       ++sketch.filled;
       sketch.reach = cell + 1;
@@ -90,7 +92,8 @@ std::optional<Trial> try_dialect(std::string_view head, bool is_whole, CsvDialec
   const std::vector<Sketch> rows = sketch_rows(head, is_whole, dialect);
   if (rows.empty()) return std::nullopt;
   const std::size_t titles = seeks_title ? count_title_rows(rows) : 0;
-  const Sketch& header = rows[titles];
+  const Sketches table = Sketches(rows).subspan(titles);
+  const Sketch& header = table.front();
   const bool has_cells = std::ranges::any_of(Sketches(rows).first(titles), [](auto& row) { return row.filled > 1; });
   return Trial{.start = {.dialect = dialect,
                          .begin = header.begin,
@@ -98,8 +101,9 @@ std::optional<Trial> try_dialect(std::string_view head, bool is_whole, CsvDialec
                          .cells = header.cells,
                          .title_rows = titles,
                          .empty_rows = header.blanks_above,
-                         .title_is_doubtful = titles != 0 && (has_cells || !header.follows_blank)},
-               .score = header.cells > 1 ? count_fitting(Sketches(rows).subspan(titles)) : 0};
+                         .title_is_doubtful = titles != 0 && (has_cells || !header.follows_blank),
+                         .has_spaced_cells = table.size() > 1 && std::ranges::all_of(table, &Sketch::is_spaced)},
+               .score = header.cells > 1 ? count_fitting(table) : 0};
 }
 
 }  // namespace

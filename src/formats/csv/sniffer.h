@@ -18,6 +18,7 @@ struct TableStart {
   std::size_t title_rows = 0;
   std::size_t empty_rows = 0;
   bool title_is_doubtful = false;
+  bool has_spaced_cells = false;        // all rows are written as `a, b`
   std::optional<char> rival_delimiter;  // one that fits as well
 };
 

@@ -33,6 +33,7 @@ TEST(Csv, ReadsFilesAsPeopleSaveThem) {
                                 {"a,b\n5\" nail,\"x\"\"\r\ny\"\n", R"({"a":"5\" nail","b":"x\"\r\ny"})"},
                                 {"a,b\n\"x,y\"\n", R"({"a":"\"x","b":"y\""})", "{quote: none}"},
                                 {"a,b;c\n1,x;y\n", R"({"a,b":"1,x","c":"y"} delimiter@1)"},
+                                {"a, b\n1, 2\n", R"({"a":1,"b":" 2"} spaces@1)"},
                                 {"", ""},
                                 {"a,b\n", ""},
                             });
