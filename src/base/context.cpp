@@ -43,6 +43,11 @@ void Context::warn(Diagnostic diagnostic, std::uint64_t count, Ordinal ordinal) 
   }
 }
 
+void Context::forget_warnings() {
+  const std::scoped_lock lock(mutex_);
+  warnings_.clear();
+}
+
 std::vector<Diagnostic> Context::take_warnings() {
   std::unique_lock lock(mutex_);
   auto tallies = std::exchange(warnings_, {});

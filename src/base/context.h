@@ -44,6 +44,7 @@ class Context {
   void warn(Diagnostic diagnostic, std::uint64_t count = 0, Ordinal ordinal = kNoOrdinal);
   // Gives the warnings in an order that does not depend on the threads, and forgets them.
   std::vector<Diagnostic> take_warnings();
+  void forget_warnings();
 
  private:
   struct Tally {

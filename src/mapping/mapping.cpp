@@ -95,9 +95,18 @@ void check_dataset_names(const Mapping& mapping, const Yaml& root) {
   }
 }
 
+template <class Add>
+void add_or_keep_error(std::vector<EndpointSyntax>& endpoints, const Text& dataset, const Add& add) {
+  try {
+    add();
+  } catch (const Error& error) {
+    endpoints.push_back({.dataset = dataset, .error = error});
+  }
+}
+
 }  // namespace
 
-MappingSyntax parse_mapping(const Mapping& mapping, ErrorList& errors) {
+MappingSyntax parse_mapping(const Mapping& mapping) {
   const Yaml root = parse_yaml(mapping.name, mapping.text);
   check_version(root);
   root.allow_keys(kSections, "a mapping");
@@ -106,15 +115,14 @@ MappingSyntax parse_mapping(const Mapping& mapping, ErrorList& errors) {
   MappingSyntax syntax{.language = {Params(section(root, "params"), mapping.params), section(root, "functions")}};
   const EndpointReader reader(mapping, syntax.language.params());
   for (const YamlEntry& entry : entries(root, "sources")) {
-    EndpointSyntax& source = syntax.sources.emplace_back(EndpointSyntax{.dataset = entry.key});
-    errors.attempt([&] { source = reader.source(entry); });
+    add_or_keep_error(syntax.sources, entry.key, [&] { syntax.sources.push_back(reader.source(entry)); });
   }
   const std::span<const YamlEntry> steps = entries(root, "steps");
   syntax.steps.assign(steps.begin(), steps.end());
 
   std::map<std::string, std::string> added = mapping.targets;
   for (const YamlEntry& entry : entries(root, "targets")) {
-    errors.attempt([&] {
+    add_or_keep_error(syntax.targets, entry.key, [&] {
       // A path that is given from outside takes the place of all that the dataset has.
       const bool is_replaced = added.erase(entry.key.value) > 0;
       const std::span<const Yaml> places = entry.value.as_list();

@@ -12,8 +12,9 @@ inline constexpr std::int64_t kFormatVersion = 1;
 // A source or a target.
 struct EndpointSyntax {
   Text dataset;
-  std::vector<Text> paths;  // with params filled in, and ready to open
-  Yaml options;             // a map without `path`, or nothing
+  std::vector<Text> paths;     // with params filled in, and ready to open
+  Yaml options;                // a map without `path`, or nothing
+  std::optional<Error> error;  // kept, so that the rest of the mapping is still checked
 };
 
 struct MappingSyntax {
@@ -23,7 +24,6 @@ struct MappingSyntax {
   std::vector<EndpointSyntax> targets;
 };
 
-// Errors after which the rest can still be checked go to `errors`.
-MappingSyntax parse_mapping(const Mapping& mapping, ErrorList& errors);
+MappingSyntax parse_mapping(const Mapping& mapping);
 
 }  // namespace treefold

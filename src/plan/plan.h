@@ -11,6 +11,7 @@
 
 #include "treefold/job.h"
 #include "values/batch.h"
+#include "values/gather.h"
 #include "values/usage.h"
 
 namespace treefold {
@@ -101,6 +102,18 @@ class RangeScan : public TableScan {
  private:
   std::size_t rows_;
   std::size_t given_ = 0;
+};
+
+class SliceScan final : public RangeScan {
+ public:
+  explicit SliceScan(Batch table) : RangeScan(table.size()), table_(std::move(table)) {}
+
+ private:
+  [[nodiscard]] Batch batch(std::size_t begin, std::size_t end) const override {
+    return {slice(table_.records, begin, end), slice(table_.ordinals, begin, end)};
+  }
+
+  Batch table_;
 };
 
 }  // namespace treefold

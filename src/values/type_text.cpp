@@ -182,6 +182,23 @@ std::string type_name(const Type& type) { return name_of(type, false); }
 
 std::string brief_type_name(const Type& type) { return name_of(type, true); }
 
+std::string type_tree(const Type& record) {
+  std::string lines;
+  for (const Field& field : record.fields) {
+    const Type* inner = field.type.get();
+    std::string kinds;
+    for (; inner->is_list(); inner = inner->kind == Kind::map ? inner->value_type().get() : inner->element.get()) {
+      kinds += inner->kind == Kind::map ? fmt::format("map from {} to ", type_name(*inner->key_type())) : "array of ";
+    }
+    lines += fmt::format("{}: {}{}\n", spell_name(field.name), kinds,
+                         inner->kind == Kind::structure ? "struct" : type_name(*inner));
+    for (const std::string& line : split(type_tree(*inner), '\n')) {
+      if (!line.empty()) lines += "  " + line + "\n";
+    }
+  }
+  return lines;
+}
+
 std::string spell_name(std::string_view name) {
   static constexpr auto kReserved =
       std::to_array<std::string_view>({"AND", "OR", "NOT", "IS", "IN", "LIKE", "BETWEEN", "CASE", "WHEN", "THEN",

@@ -87,6 +87,7 @@ Found ExprBinder::bind_root(const Path& path) {
   const NameUse use{.is_dotted = !path.steps.empty(), .in_aggregate = descent_ != nullptr};
   if (Found found = look_up(root, use, *from_, *step_)) return found;
   if (ExprPtr value = bind_own_field(root)) return {.value = std::move(value)};
+  if (equal_ignoring_case(root.name, "SYSDATE")) return {.value = make_call("SYSDATE", {}, root.span)};
   if (sees_shapeless_source(*from_)) return {.value = null_constant(root.span)};
   throw unknown_field_error(root, use, *from_, *step_);
 }

@@ -1,0 +1,55 @@
+#include "engine/bound_job.h"
+
+namespace treefold {
+namespace {
+
+void add_target(const EndpointSyntax& syntax, Catalog& catalog, Context& context, std::vector<BoundTarget>& targets) {
+  if (syntax.error) throw Error(*syntax.error);
+  const Dataset dataset = catalog.dataset(syntax.dataset);
+  const Text& path = syntax.paths.front();
+  auto target = std::make_unique<Target>(TargetSpec{dataset.name, path, syntax.options}, dataset.type, context);
+  const auto normal = [](const Target& of) { return std::filesystem::path(of.files().front()).lexically_normal(); };
+  for (const BoundTarget& other : targets) {
+    if (normal(*other.target) != normal(*target) || path.value == "/dev/null") continue;
+    throw mapping_error("repeated-target", path.span,
+                        fmt::format("{} and {} are both written to {}", other.dataset, dataset.name,
+                                    path.value == "-" ? "standard output" : path.value))
+        .with_hint("give each target a file of its own");
+  }
+  targets.push_back({dataset.name, std::move(target)});
+}
+
+}  // namespace
+
+bool BoundJob::writes_stream() const {
+  return std::ranges::any_of(targets, [](const BoundTarget& bound) { return bound.target->is_stream(); });
+}
+
+BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context) {
+  std::map<std::string, TypePtr> source_types;
+  Catalog catalog(mapping, [&](const std::string& name) { return source_types[name] = sources.use(name).type(); });
+  BoundJob job;
+  ErrorList errors;
+  for (const EndpointSyntax& source : mapping.sources) errors.attempt([&] { sources.check(source.dataset.value); });
+  std::vector<Dataset> outputs;
+  for (const YamlEntry& step : mapping.steps) {
+    errors.attempt(
+        [&] { std::ranges::copy(catalog.outputs(step.key.value, step.key.span), std::back_inserter(outputs)); });
+  }
+  for (const EndpointSyntax& target : mapping.targets) {
+    errors.attempt([&] { add_target(target, catalog, context, job.targets); });
+  }
+  errors.raise();
+
+  for (const EndpointSyntax& source : mapping.sources) {
+    const auto used = source_types.find(source.dataset.value);
+    if (used != source_types.end()) job.datasets.push_back({used->first, used->second});
+  }
+  job.datasets.insert(job.datasets.end(), outputs.begin(), outputs.end());
+  job.plan = catalog.plan();
+  job.warnings = sources.warnings();
+  job.warnings.insert(job.warnings.end(), catalog.warnings().begin(), catalog.warnings().end());
+  return job;
+}
+
+}  // namespace treefold

@@ -1,0 +1,27 @@
+// A mapping, bound to the types that its sources have for now.
+#pragma once
+
+#include "engine/sources.h"
+#include "formats/target.h"
+#include "steps/catalog.h"
+
+namespace treefold {
+
+struct BoundTarget {
+  std::string dataset;
+  std::unique_ptr<Target> target;
+};
+
+struct BoundJob {
+  std::vector<Dataset> datasets;  // the sources that are used and the steps' outputs, in the mapping's order
+  Plan plan;
+  std::vector<BoundTarget> targets;
+  std::vector<Diagnostic> warnings;
+
+  [[nodiscard]] bool writes_stream() const;
+};
+
+// Throws all of the mapping's errors.
+BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context);
+
+}  // namespace treefold

@@ -1,0 +1,14 @@
+// Runs a bound job's pipelines, one after the other, each on all threads.
+#pragma once
+
+#include "engine/bound_job.h"
+#include "engine/schedule.h"
+
+namespace treefold {
+
+std::vector<Pipeline> schedule(const BoundJob& job);
+
+// Publishes the targets if all goes well. Throws WrongGuess if a source's type was a wrong guess.
+Summary execute(BoundJob&& job, Sources& sources, const Settings& settings, Context& context);
+
+}  // namespace treefold

@@ -1,0 +1,118 @@
+#include "treefold/job.h"
+
+#include <fstream>
+#include <sstream>
+
+#include "base/parallel.h"
+#include "base/strings.h"
+#include "engine/execute.h"
+#include "engine/setup.h"
+#include "values/inference.h"
+#include "values/type_text.h"
+
+namespace treefold {
+namespace {
+
+class Job {
+ public:
+  Job(const Mapping& mapping, const Settings& settings)
+      : settings_(&settings),
+        context_(make_context(settings)),
+        mapping_(parse_mapping(mapping)),
+        sources_(mapping_, mapping.folder, *context_) {}
+
+  Summary run() {
+    if (mapping_.targets.empty()) {
+      throw mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
+          .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
+    }
+    return until_types_hold([&] {
+      BoundJob job = bind();
+      // What is written to a stream, or read from one, cannot be done again.
+      if ((job.writes_stream() || sources_.any_is_read_once() || sources_.any_wavers()) && settle()) job = bind();
+      return execute(std::move(job), sources_, *settings_, *context_);
+    });
+  }
+
+  Explanation explain() {
+    const BoundJob job = until_types_hold([&] { return bind(); });
+    Explanation explanation{.sampled = sources_.sampled(), .warnings = job.warnings};
+    std::ranges::move(context_->take_warnings(), std::back_inserter(explanation.warnings));
+    for (const Dataset& dataset : job.datasets)
+      explanation.datasets.push_back({dataset.name, type_tree(*dataset.type)});
+    for (const Stage& stage : job.plan) {
+      explanation.stages.push_back({stage.output, stage.inputs, stage.op->division(), stage.op->describe()});
+    }
+    for (const BoundTarget& target : job.targets) {
+      std::ranges::move(target.target->files(), std::back_inserter(explanation.files));
+    }
+    return explanation;
+  }
+
+ private:
+  BoundJob bind() {
+    context_->forget_warnings();
+    return bind_job(mapping_, sources_, *context_);
+  }
+
+  bool settle() {
+    const std::vector<std::string> sampled = sources_.sampled();
+    if (settings_->on_note && !sampled.empty())
+      settings_->on_note("finding the types in all of " + join(sampled, ", "));
+    return sources_.settle();
+  }
+
+  // An error under types from a sample may be the sample's fault, so it stands only if the whole input gives the same.
+  template <class Attempt>
+  std::invoke_result_t<Attempt> until_types_hold(const Attempt& attempt) {
+    while (true) {
+      try {
+        return attempt();
+      } catch (const WrongGuess&) {
+        if (sources_.sampled().empty()) {
+          throw resource_error("input-changed", "an input changed while it was being read")
+              .with_hint("run again when nothing writes to it");
+        }
+        settle();
+      } catch (const Error& error) {
+        if (error.fault() != Fault::data && error.fault() != Fault::mapping) throw;
+        if (!settle_after(error)) throw;
+      }
+    }
+  }
+
+  bool settle_after(const Error& error) {
+    try {
+      return settle();
+    } catch (const Error& later) {
+      if (later.fault() == Fault::data && error.fault() == Fault::mapping) return false;
+      throw;
+    }
+  }
+
+  const Settings* settings_;
+  std::unique_ptr<Context> context_;
+  MappingSyntax mapping_;
+  Sources sources_;
+};
+
+}  // namespace
+
+Mapping Mapping::load(const std::filesystem::path& file) {
+  std::ifstream stream(file);
+  std::ostringstream text;
+  if (!stream || (stream.peek(), stream.bad())) throw system_error("read", file.string());
+  text << stream.rdbuf();
+  return {.text = std::move(text).str(), .name = file.string(), .folder = file.parent_path()};
+}
+
+Summary run(const Mapping& mapping, const Settings& settings) {
+  const auto start = std::chrono::steady_clock::now();
+  Summary summary = Job(mapping, settings).run();
+  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return summary;
+}
+
+Explanation explain(const Mapping& mapping, const Settings& settings) { return Job(mapping, settings).explain(); }
+
+}  // namespace treefold

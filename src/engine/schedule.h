@@ -1,0 +1,22 @@
+// Cuts a plan into pipelines. A pipeline scans one dataset and pushes each batch through all the stages that can
+// take it as it comes, so a source is read once however many stages and targets use it.
+#pragma once
+
+#include <set>
+
+#include "plan/plan.h"
+
+namespace treefold {
+
+struct Pipeline {
+  std::string start;                    // the dataset that is scanned
+  const Stage* start_stage = nullptr;   // that makes it, if this pipeline does
+  bool rereads = false;                 // an earlier pipeline has kept it in memory
+  std::vector<const Stage*> stages;     // all streaming, each after its input
+  std::set<std::string> tables_needed;  // whole datasets, from earlier pipelines
+};
+
+// In the order in which they run. Stages that lead to none of `wanted` are left out.
+std::vector<Pipeline> schedule(const Plan& plan, const std::vector<std::string>& wanted);
+
+}  // namespace treefold

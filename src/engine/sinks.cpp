@@ -1,0 +1,36 @@
+#include "engine/sinks.h"
+
+#include "values/gather.h"
+
+namespace treefold {
+
+TargetSink::TargetSink(Target& target, std::optional<std::uint64_t> limit, MorselRun& run)
+    : target_(&target), limit_(limit), run_(&run), counting_(run.add_lane()), writing_(run.add_lane()) {}
+
+void TargetSink::take(const Batch& batch, std::size_t morsel) {
+  std::size_t taken = batch.size();
+  if (limit_) {
+    run_->in_turn(counting_, morsel, [&] {
+      taken = std::min<std::uint64_t>(taken, *limit_ - records_);
+      records_ += taken;
+    });
+  } else {
+    records_ += taken;
+  }
+  run_->defer(writing_, morsel, target_->prepare({slice(batch.records, 0, taken), slice(batch.ordinals, 0, taken)}));
+}
+
+void TableSink::take(const Batch& batch, std::size_t morsel) {
+  run_->defer(lane_, morsel, [this, batch] {
+    if (batch.size() == 0) return;
+    records_.push_back(batch.records);
+    ordinals_.push_back(batch.ordinals);
+  });
+}
+
+Batch TableSink::finish(std::size_t threads) {
+  if (records_.empty()) return {missing_column(type_, 0), ordinal_column({})};
+  return {concatenate(std::move(records_), threads), concatenate(std::move(ordinals_))};
+}
+
+}  // namespace treefold

@@ -1,0 +1,55 @@
+// Where a pipeline's batches end: in a target, or in a table for a later pipeline.
+#pragma once
+
+#include <atomic>
+
+#include "base/parallel.h"
+#include "formats/target.h"
+
+namespace treefold {
+
+// `take` is called once for every morsel, from any thread.
+class Sink {
+ public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  virtual ~Sink() = default;
+
+  virtual void take(const Batch& batch, std::size_t morsel) = 0;
+  [[nodiscard]] virtual bool is_full() const { return false; }
+};
+
+class TargetSink final : public Sink {
+ public:
+  TargetSink(Target& target, std::optional<std::uint64_t> limit, MorselRun& run);
+
+  void take(const Batch& batch, std::size_t morsel) override;
+  [[nodiscard]] bool is_full() const override { return records_ == limit_; }
+  [[nodiscard]] std::uint64_t records() const { return records_; }
+
+ private:
+  Target* target_;
+  std::optional<std::uint64_t> limit_;
+  MorselRun* run_;
+  MorselRun::Lane counting_;
+  MorselRun::Lane writing_;
+  std::atomic<std::uint64_t> records_ = 0;
+};
+
+class TableSink final : public Sink {
+ public:
+  TableSink(TypePtr type, MorselRun& run) : type_(std::move(type)), run_(&run), lane_(run.add_lane()) {}
+
+  void take(const Batch& batch, std::size_t morsel) override;
+  Batch finish(std::size_t threads);
+
+ private:
+  TypePtr type_;
+  MorselRun* run_;
+  MorselRun::Lane lane_;
+  std::vector<Column> records_;
+  std::vector<Column> ordinals_;
+};
+
+}  // namespace treefold

@@ -1,0 +1,75 @@
+#include "engine/sources.h"
+
+#include <ranges>
+
+namespace treefold {
+
+Sources::Sources(const MappingSyntax& mapping, const std::filesystem::path& folder, Context& context) {
+  for (const EndpointSyntax& syntax : mapping.sources) {
+    Entry& entry = entries_[syntax.dataset.value];
+    entry.error = syntax.error;
+    if (entry.error) continue;
+    entry.is_read_once =
+        syntax.options.find("schema") != nullptr && std::ranges::count(syntax.paths, "-", &Text::value) > 0;
+    try {
+      entry.source = std::make_unique<Source>(
+          SourceSpec{syntax.dataset.value, syntax.dataset.span, syntax.paths, folder, syntax.options}, context);
+    } catch (const Error& error) {
+      entry.error = error;
+    }
+  }
+}
+
+void Sources::check(const std::string& name) const {
+  if (const std::optional<Error>& error = entries_.at(name).error) throw Error(*error);
+}
+
+Source& Sources::use(const std::string& name) {
+  check(name);
+  Entry& entry = entries_.at(name);
+  try {
+    entry.source->type();
+  } catch (const Error& error) {
+    entry.error = error;
+    throw;
+  }
+  entry.is_used = true;
+  return *entry.source;
+}
+
+std::vector<std::string> Sources::sampled() const {
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : entries_) {
+    if (entry.is_used && !entry.source->is_settled()) names.push_back(name);
+  }
+  return names;
+}
+
+bool Sources::any_wavers() const {
+  return std::ranges::any_of(sampled(), [&](const std::string& name) { return entries_.at(name).source->wavers(); });
+}
+
+bool Sources::any_is_read_once() const {
+  return std::ranges::any_of(entries_ | std::views::values, &Entry::is_read_once);
+}
+
+bool Sources::settle() {
+  bool changed = false;
+  for (const std::string& name : sampled()) {
+    Source& source = *entries_.at(name).source;
+    const TypePtr guess = source.type();
+    source.settle();
+    changed = changed || !same_type(*guess, *source.type());
+  }
+  return changed;
+}
+
+std::vector<Diagnostic> Sources::warnings() const {
+  std::vector<Diagnostic> all;
+  for (const Entry& entry : entries_ | std::views::values) {
+    if (entry.is_used) std::ranges::move(entry.source->warnings(), std::back_inserter(all));
+  }
+  return all;
+}
+
+}  // namespace treefold

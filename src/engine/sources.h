@@ -1,0 +1,43 @@
+// The sources of one job, and how far their types are known.
+#pragma once
+
+#include <map>
+
+#include "formats/source.h"
+#include "mapping/mapping.h"
+
+namespace treefold {
+
+class Sources {
+ public:
+  // A source that cannot be opened gives its error when it is asked for.
+  Sources(const MappingSyntax& mapping, const std::filesystem::path& folder, Context& context);
+
+  // Throws the error of a source that could not be opened.
+  void check(const std::string& name) const;
+  // From now on the source counts as used.
+  Source& use(const std::string& name);
+  [[nodiscard]] bool has(const std::string& name) const { return entries_.contains(name); }
+
+  // The used ones whose types come from a sample.
+  [[nodiscard]] std::vector<std::string> sampled() const;
+  // Whether a scan could get through with a type that the whole input would not give.
+  [[nodiscard]] bool any_wavers() const;
+  // Whether one cannot be read a second time.
+  [[nodiscard]] bool any_is_read_once() const;
+  // Makes the types of the used ones hold for the whole input, and says whether that changed one.
+  bool settle();
+  [[nodiscard]] std::vector<Diagnostic> warnings() const;
+
+ private:
+  struct Entry {
+    std::unique_ptr<Source> source;
+    std::optional<Error> error;
+    bool is_read_once = false;
+    bool is_used = false;
+  };
+
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace treefold
