@@ -8,7 +8,7 @@
 namespace treefold {
 
 std::optional<MappingPlace> Span::place() const {
-  if (!source) return std::nullopt;
+  if (!source || source->name.empty()) return std::nullopt;
   const std::string_view text = source->text;
   const std::size_t at = std::min(offset, text.size());
   const std::string_view before = text.substr(0, at);
