@@ -25,6 +25,7 @@ dependencies:
   # checks
   - python=3.12
   - gtest=1.18
+  - clang-22=22.1  # its headers, which clang-tidy needs
   - clang-tools=22.1
   - clang-format=22.1
   - ruff=0.16
