@@ -85,6 +85,11 @@ Error unknown_command(std::span<const Command> commands, const std::string& word
       .with_hint(is_mapping ? "to run a mapping: treefold run " + word : "treefold --help lists the commands");
 }
 
+// CLI11 words the usual one as "--output: 1 required PATH missing".
+Error parse_error(const std::string& message) {
+  return usage_error(message.ends_with(" missing") ? message.substr(0, message.find(':')) + " needs a value" : message);
+}
+
 Invocation interpret(std::span<const Command> commands, const CLI::App& program, std::span<const char* const> words) {
   const auto chosen = std::ranges::find_if(commands, [&](const Command& c) { return program.got_subcommand(c.name); });
   const std::vector<std::string> strays = program.remaining();
@@ -126,7 +131,7 @@ Invocation parse_arguments(std::span<const Command> commands, int argc, const ch
     program.parse(argc, argv);
     return interpret(commands, program, {argv, static_cast<std::size_t>(argc)});
   } catch (const CLI::ParseError& error) {
-    throw with_hint(usage_error(error.what()));
+    throw with_hint(parse_error(error.what()));
   } catch (const Error& error) {
     throw with_hint(error);
   }

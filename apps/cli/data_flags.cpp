@@ -32,33 +32,21 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {source, "types", pairs, "types", "PATH=TYPE,...", "for some fields; the rest is inferred"},
     {source, "schema", text, "schema", "FILE", "a file from treefold schema -o; nothing is inferred"},
     {source, "file_column", text, "file-column", "NAME", "add a column that holds the file's name"},
-    {source, "delimiter", text, "delimiter", "CHAR", "CSV: between cells"},
-    {source, "quote", text, "quote", "CHAR", "CSV: around cells"},
+    {source, "delimiter", text, "delimiter", "CHAR", "CSV: one character, or tab; default: found in each file"},
+    {source, "quote", text, "quote", "CHAR", "CSV: one character, or none"},
     {source, "header", sets_false, "no-header", "", "CSV: the first row is data"},
     {source, "columns", list, "columns", "NAME,...", "CSV: the names, for a file without a header"},
-    {source, "skip_rows", text, "skip-rows", "N", "CSV: rows above the header"},
+    {source, "skip_rows", text, "skip-rows", "N", "CSV: lines above the header"},
     {source, "nulls", list, "nulls", "TEXT,...", "CSV: texts that mean null"},
     {source, "decimal_mark", text, "decimal-mark", "CHAR", "CSV: a point or a comma"},
-    {source, "date_format", text, "date-format", "FORMAT", "CSV: such as DD.MM.YYYY"},
-    {source, "split", text, "split", "PATH", "JSON: each match of this document path is a record"},
-    {source, "keep", list, "keep", "PATH,...", "JSON: prune each record to these document paths"},
-    {source, "column", text, "column", "NAME", "JSON: each record whole, in one json column"},
 
     {target, "format", text, "out-format", "FORMAT", "default: by extension", "--to"},
     {target, "compression", text, "out-compression", "CODEC", "of the file, or inside Parquet"},
-    {target, "encoding", text, "out-encoding", "NAME", "default: UTF-8"},
-    {target, "delimiter", text, "out-delimiter", "CHAR", "CSV: between cells"},
+    {target, "delimiter", text, "out-delimiter", "CHAR", "CSV: one character, or tab"},
     {target, "header", sets_false, "out-no-header", "", "CSV: no row of names"},
-    {target, "excel", sets_true, "excel", "", "CSV: for a spreadsheet"},
-    {target, "value", text, "value", "COLUMN", "write this column's value as the record"},
+    {target, "value", text, "value", "COLUMN", "JSON: write this column's value as the record"},
     {target, "pretty", sets_true, "pretty", "", "JSON: indent"},
-    {target, "block", text, "block", "NAME", "JSON: wrap the file, or each line, in {\"NAME\": ...}"},
-    {target, "force_array", sets_false, "no-force-array", "", "JSON: a lone record has no array around it"},
     {target, "omit_nulls", sets_true, "omit-nulls", "", "JSON: leave out null members"},
-    {target, "split_rows", text, "split-rows", "N", "N records a file"},
-    {target, "append", sets_true, "append", "", "add to the file"},
-    {target, "create_parents", sets_false, "no-create-parents", "", "a missing folder is an error"},
-    {target, "skip_empty", sets_true, "skip-empty", "", "no file for no records"},
 });
 
 std::vector<Flag> flags_of(Side side) {
@@ -141,6 +129,22 @@ Input input_of(const Arguments& arguments) { return {arguments.operands, options
 
 Output output_of(const Arguments& arguments) {
   return {arguments.value("output").value_or("-"), options_of(target, arguments)};
+}
+
+Error with_flag_advice(const Error& error, const Arguments& arguments) {
+  const Diagnostic& first = error.diagnostics().front();
+  const std::string& last = arguments.operands.back();
+  if (error.fault() == Fault::resource && arguments.operands.size() > 1 && !arguments.has("output") &&
+      first.message.ends_with(last)) {
+    return error.with_hint("if that is the output, write -o " + last);
+  }
+  for (const char* name : {"format", "compression"}) {
+    const std::string option = fmt::format("`{}`", name);
+    if (error.fault() == Fault::data && arguments.has(name) && first.hint.find(option) != std::string::npos) {
+      return error.with_hint(fmt::format("--{0} is the input's {0}; --out-{0} is the output's", name));
+    }
+  }
+  return error;
 }
 
 }  // namespace treefold::cli

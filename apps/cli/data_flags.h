@@ -14,4 +14,7 @@ Input input_of(const Arguments& arguments);
 // -o, with the target flags.
 Output output_of(const Arguments& arguments);
 
+// The error with a better hint, where the arguments look as if they were meant for the output.
+Error with_flag_advice(const Error& error, const Arguments& arguments);
+
 }  // namespace treefold::cli

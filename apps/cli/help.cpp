@@ -8,7 +8,7 @@ namespace treefold::cli {
 namespace {
 
 std::string entry(std::string_view term, std::string_view meaning) {
-  return fmt::format("  {:<24}  {}\n", term, meaning);
+  return fmt::format("  {:<25}  {}\n", term, meaning);
 }
 
 std::string group_help(const FlagGroup& group) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "console.h"
+#include "data_flags.h"
 #include "settings.h"
 #include "treefold/report.h"
 
@@ -28,6 +29,15 @@ std::map<std::string, std::string> single_assignments(const Arguments& arguments
     if (!values.emplace(name, value).second) throw usage_error(fmt::format("--{} names '{}' twice", flag, name));
   }
   return values;
+}
+
+// An earlier run's report must not pass for this one's, and a failure to say so must not hide the run's own.
+void report_failure(const std::string& path, const Error& error, Console& console) {
+  try {
+    save_text(path, to_json(error));
+  } catch (const Error& unwritten) {
+    console.show(unwritten.diagnostics());
+  }
 }
 
 }  // namespace
@@ -58,12 +68,14 @@ int run_job(const std::function<Mapping()>& mapping, const Arguments& arguments,
   try {
     summary = run(mapping(), settings);
   } catch (const Error& error) {
-    // An earlier run's report must not pass for this one's.
-    if (report) save_text(*report, to_json(error));
+    if (report) report_failure(*report, error, console);
     throw;
   }
   console.show(summary.warnings);
   console.tell(render(summary));
+  if (settings.limit && std::ranges::count(summary.written, *settings.limit, &Summary::Written::records) != 0) {
+    console.tell(fmt::format("--limit {} was reached, so the result may not be whole\n", *settings.limit));
+  }
   if (report) save_text(*report, to_json(summary));
   return 0;
 }
@@ -83,7 +95,11 @@ int run_recipe(const Mapping& mapping, const Arguments& arguments, Console& cons
     return 0;
   }
   if (arguments.value("output").value_or("-") == "-" && isatty(STDOUT_FILENO) == 1) console.hide_progress();
-  return run_job([&] { return mapping; }, arguments, console);
+  try {
+    return run_job([&] { return mapping; }, arguments, console);
+  } catch (const Error& error) {
+    throw with_flag_advice(error, arguments);
+  }
 }
 
 }  // namespace treefold::cli

@@ -1,6 +1,7 @@
 #include "recipes/input_reader.h"
 
 #include "base/parallel.h"
+#include "engine/setup.h"
 #include "recipes/mapping_text.h"
 #include "values/gather.h"
 #include "values/inference.h"
@@ -16,20 +17,11 @@ SourceSpec source_spec(const Input& input) {
   return spec;
 }
 
-Context& configure(Context& context, const Settings& settings) {
-  set_memory_limit(settings.memory_limit);
-  context.threads = settings.threads == 0 ? available_cores() : settings.threads;
-  context.batch_bytes = settings.batch_bytes;
-  context.temp_dir = settings.temp_dir;
-  context.cancel = settings.cancel;
-  return context;
-}
-
 }  // namespace
 
 InputReader::InputReader(const Input& input, const Settings& settings)
-    : settings_(settings), source_(source_spec(input), configure(context_, settings)) {
-  context_.on_bytes_read = [this](std::uint64_t bytes) {
+    : settings_(settings), context_(make_context(settings)), source_(source_spec(input), *context_) {
+  context_->on_bytes_read = [this](std::uint64_t bytes) {
     const std::scoped_lock lock(progress_mutex_);
     progress_.bytes_read += bytes;
     if (settings_.on_progress) settings_.on_progress(progress_);
@@ -44,7 +36,7 @@ void InputReader::read(const std::function<void(const TypePtr&)>& start, const V
       scan(visit);
       return;
     } catch (const WrongGuess&) {
-      context_.take_warnings();
+      context_->forget_warnings();
     }
   }
   if (!source_.is_settled()) source_.settle();
@@ -57,12 +49,12 @@ void InputReader::scan(const Visitor& visit) {
   const std::unique_ptr<Scan> scan = source_.scan(Usage::everything());
   std::atomic<std::uint64_t> wanted = settings_.limit.value_or(std::numeric_limits<std::uint64_t>::max());
   // With a limit, one thread keeps the outcome from depending on what others have read ahead.
-  MorselRun run(settings_.limit ? 1 : context_.threads);
+  MorselRun run(settings_.limit ? 1 : context_->threads);
   const MorselRun::Lane lane = run.add_lane();
   run.run([&]() -> MorselRun::Work {
-    context_.check_cancel();
+    context_->check_cancel();
     if (wanted == 0) return nullptr;
-    Scan::Morsel morsel = scan->next(context_.batch_bytes == 0 ? kUsualBatchBytes : context_.batch_bytes);
+    Scan::Morsel morsel = scan->next(context_->batch_bytes == 0 ? kUsualBatchBytes : context_->batch_bytes);
     if (!morsel) return nullptr;
     return [&, morsel = std::move(morsel)](std::size_t number) {
       Column records = morsel().records;
@@ -74,8 +66,8 @@ void InputReader::scan(const Visitor& visit) {
 }
 
 std::vector<Diagnostic> InputReader::take_warnings() {
-  for (Diagnostic& warning : source_.warnings()) context_.warn(std::move(warning));
-  return context_.take_warnings();
+  for (Diagnostic& warning : source_.warnings()) context_->warn(std::move(warning));
+  return context_->take_warnings();
 }
 
 }  // namespace treefold

@@ -27,7 +27,7 @@ class InputReader {
   void scan(const Visitor& visit);
 
   Settings settings_;
-  Context context_;
+  std::unique_ptr<Context> context_;
   Source source_;
   std::mutex progress_mutex_;
   Progress progress_;
