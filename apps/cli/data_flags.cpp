@@ -136,7 +136,7 @@ Error with_flag_advice(const Error& error, const Arguments& arguments) {
   const std::string& last = arguments.operands.back();
   if (error.fault() == Fault::resource && arguments.operands.size() > 1 && !arguments.has("output") &&
       first.message.ends_with(last)) {
-    return error.with_hint("if that is the output, write -o " + last);
+    return error.with_candidates({}).with_hint("if that is the output, write -o " + last);
   }
   for (const char* name : {"format", "compression"}) {
     const std::string option = fmt::format("`{}`", name);

@@ -1,6 +1,7 @@
 #include "cases/case.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -56,7 +57,8 @@ void copy_inputs(const fs::path& folder, const fs::path& work) {
 Process process_for(const fs::path& scratch, const CaseOptions& options) {
   const fs::path program = scratch / "bin" / "treefold";
   fs::create_directory(program.parent_path());
-  fs::create_symlink(fs::read_symlink("/proc/self/exe"), program);
+  // This very program, even if a build replaces its file meanwhile.
+  fs::create_symlink(fmt::format("/proc/{}/exe", getpid()), program);
   Process process{.words = {program, "run", "mapping.yaml"},
                   .variables = options.variables,
                   .folder = scratch / "case",
