@@ -1,7 +1,7 @@
 // The `from` step: a stage for its node, and a second if its records are made distinct, sorted or limited.
-#include "steps/from/arrange.h"
 #include "steps/kinds.h"
 #include "steps/node/operator.h"
+#include "steps/shuffle/arrange.h"
 
 namespace treefold {
 namespace {

@@ -1,4 +1,4 @@
-#include "steps/from/arrange.h"
+#include "steps/shuffle/arrange.h"
 
 #include "expr/frame.h"
 #include "ops/sort.h"

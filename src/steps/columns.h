@@ -1,0 +1,45 @@
+// A stage that computes the columns that another kind of step works on, so that its operator knows nothing of
+// expressions. It streams, and only what the expressions use is read from the source.
+#pragma once
+
+#include "steps/node/scope.h"
+
+namespace treefold {
+
+class ColumnsStage {
+ public:
+  // `source` is the value of the step's own key: a dataset, or an array in one, as for `from`.
+  ColumnsStage(const std::string& step, const Yaml& source, Catalog& catalog);
+  ColumnsStage(const ColumnsStage&) = delete;
+  ColumnsStage& operator=(const ColumnsStage&) = delete;
+  ~ColumnsStage() = default;
+
+  // These give expressions over the source's rows, and throw mapping errors. An aggregate over rows is one.
+  [[nodiscard]] ExprPtr row() const;
+  ExprPtr bind(const Syntax& syntax);
+  ExprPtr bind_condition(const Syntax& syntax);
+
+  // Gives the column's index.
+  std::size_t add(Field field, ExprPtr value);
+  std::size_t add(std::string name, const ExprPtr& value) { return add({std::move(name), value->type}, value); }
+  // Each field of the row, under its own name.
+  void add_row_fields();
+  // Only the rows for which it is true go on.
+  void keep_where(ExprPtr condition) { ops_.push_back({Filter{std::move(condition)}}); }
+
+  // For Catalog::add_inner_stage or add_output.
+  Stage finish(std::string output) &&;
+
+ private:
+  Catalog* catalog_;
+  std::set<const NodeSyntax*> grouped_;
+  NodeSyntax node_;
+  StepState step_;
+  Scope scope_;
+  Viewpoint view_;
+  Ops ops_;
+  std::vector<Field> fields_;
+  std::vector<ExprPtr> values_;
+};
+
+}  // namespace treefold
