@@ -104,11 +104,8 @@ std::vector<const Value*> elements_of(const Source& source, const Scope& scope) 
   if (source.root == Source::Root::output)
     return descend({&scope_of_output(source.path[0], scope).outputs}, source.path);
   const Scope& owner = scope_of_alias(source.start, scope);
-  // A row that a join has put into a group twice still has its elements once.
   std::vector<const Value*> rows;
-  for (const Tuple& member : owner.group.value_or(std::vector{owner.row})) {
-    if (std::ranges::count(rows, member.at(source.start)) == 0) rows.push_back(member.at(source.start));
-  }
+  for (const Tuple& member : owner.group.value_or(std::vector{owner.row})) rows.push_back(member.at(source.start));
   return descend(rows, source.path);
 }
 

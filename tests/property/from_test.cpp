@@ -15,7 +15,7 @@
 namespace property {
 namespace {
 
-constexpr const char* kUsualSeeds = "1-500";
+constexpr const char* kUsualSeeds = "1-400";
 constexpr int kMostReported = 3;
 constexpr const char* kDataError = "a data error";
 

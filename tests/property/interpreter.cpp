@@ -186,7 +186,7 @@ class Interpreter {
     const std::vector<Result> results = node_results(node, parent);
     if (node.kind == "struct" || node.kind == "lookup") {
       if (results.size() > 1) return fault();
-      return results.empty() ? kNull : results[0].value;
+      return results.empty() || results[0].value.is_missing() ? kNull : results[0].value;
     }
     Value whole = node.key ? object() : array();
     for (const Result& result : results) {

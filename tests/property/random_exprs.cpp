@@ -116,11 +116,34 @@ Expr ExprMaker::make(Type type, int depth, Reach reach) {
   return call(name, {operand(), operand()});
 }
 
-std::vector<ExprMaker::Elements> ExprMaker::input_arrays() const {
-  std::vector<Elements> found;
+std::vector<const Shape*> ExprMaker::sources_from(const std::string& place) const {
+  std::vector<const Shape*> found;
   for (const Level& level : levels_) {
     for (const Shape& source : level.sources) {
-      add_arrays({.root = Source::Root::row, .start = source.name, .spelling = source.name}, source.members, found);
+      if ((source.place + ".").starts_with(place + ".")) found.push_back(&source);
+    }
+  }
+  return found;
+}
+
+std::vector<ExprMaker::Elements> ExprMaker::input_arrays(bool as_source) const {
+  std::vector<Elements> found;
+  for (const Level& level : levels_) {
+    for (const Shape& start : level.sources) {
+      std::vector<Elements> below;
+      add_arrays({.root = Source::Root::row, .start = start.name, .spelling = start.name}, start.members, below);
+      for (auto& [source, shape] : below) {
+        shape.place = start.place + "." + joined(source.path, ".");
+        const std::string first_array = start.place + "." + source.path[0];
+        const std::vector<const Shape*> standing = sources_from(first_array);
+        if (standing.empty() || (as_source && source.path.size() == 1)) {
+          found.push_back({source, shape});
+        } else if (standing.size() == 1 && standing[0]->place == first_array && source.path.size() == 2) {
+          source.start = standing[0]->name;
+          source.path.erase(source.path.begin());
+          found.push_back({source, shape});
+        }
+      }
     }
   }
   return found;
@@ -129,7 +152,7 @@ std::vector<ExprMaker::Elements> ExprMaker::input_arrays() const {
 std::optional<Expr> ExprMaker::any_aggregate(Type type) {
   std::vector<Elements> arrays;
   add_arrays({.root = Source::Root::output}, levels_.back().outputs, arrays);
-  if (arrays.empty() || random_.chance(30)) arrays = input_arrays();
+  if (arrays.empty() || random_.chance(30)) arrays = input_arrays(false);
   if (levels_.back().is_grouped && (arrays.empty() || random_.chance(60))) return aggregate(type, std::nullopt);
   if (arrays.empty()) return std::nullopt;
   return aggregate(type, random_.pick(arrays));

@@ -12,6 +12,7 @@ struct Shape {
   std::string name;
   Type type = Type::other;
   std::vector<Shape> members;  // of a record, or of an array's elements; a plain value is its own, without a name
+  std::string place;           // of a source or an input array: its path from the source that reads the dataset
 };
 
 const Shape& table_shape();
@@ -50,8 +51,9 @@ class ExprMaker {
     Source source;
     Shape shape;
   };
-  // The arrays below the sources of all levels, to any depth.
-  [[nodiscard]] std::vector<Elements> input_arrays() const;
+  // The arrays below the sources of all levels, to any depth. A path through an array that a node stands on is
+  // narrowed to that node's row, or else left out.
+  [[nodiscard]] std::vector<Elements> input_arrays(bool as_source) const;
 
  private:
   struct Reach {
@@ -59,6 +61,7 @@ class ExprMaker {
     const std::vector<Shape>* only = nullptr;  // in place of all that is in scope
   };
 
+  [[nodiscard]] std::vector<const Shape*> sources_from(const std::string& place) const;
   Expr make(Type type, int depth, Reach reach);
   Expr condition(int depth, Reach reach);
   Expr leaf(Type type, Reach reach);

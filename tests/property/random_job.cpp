@@ -60,7 +60,8 @@ class NodeMaker {
 
   Source open(Source source, const Shape& shape) {
     source.alias = fresh("t");
-    own().sources.push_back({source.alias, Type::array, shape.members});
+    own().sources.push_back(
+        {source.alias, Type::array, shape.members, shape.place.empty() ? source.alias : shape.place});
     return source;
   }
 
@@ -71,7 +72,7 @@ class NodeMaker {
 
   // The documents, an array of theirs, or an array of a row in scope.
   Source open_documents() {
-    const auto arrays = exprs_.input_arrays();
+    const auto arrays = exprs_.input_arrays(true);
     if (!arrays.empty() && random_.chance(85)) {
       const auto [source, shape] = random_.pick(arrays);
       return open(source, shape);
@@ -138,7 +139,7 @@ class NodeMaker {
       node.source = {.root = Source::Root::group, .spelling = "$group"};
       own().sources = parent().sources;
     } else {
-      has_documents = random_.chance(exprs_.input_arrays().empty() ? 35 : 60);
+      has_documents = random_.chance(exprs_.input_arrays(true).empty() ? 35 : 60);
       node.source = has_documents ? open_documents() : open_table();
     }
     while (node.joins.size() < 2 && random_.chance(28)) add_join(node, has_documents);
@@ -204,7 +205,8 @@ class NodeMaker {
     if (random_.chance(15)) node.having = exprs_.of_result(Type::boolean);
     node.distinct = node.kind != "map" && random_.chance(15);
     while (node.order_by.size() < 3 && random_.chance(35)) {
-      node.order_by.push_back({exprs_.of_result(exprs_.plain_type()), random_.chance(40), random_.chance(30)});
+      const SortKey key{exprs_.of_result(exprs_.plain_type()), random_.chance(40), random_.chance(30)};
+      if (key.value.form != Expr::Form::constant) node.order_by.push_back(key);
     }
     if (random_.chance(15)) node.limit = random_.below(5);
     if ((node.kind == "struct" || node.kind == "lookup") && random_.chance(90)) node.limit = 1;
