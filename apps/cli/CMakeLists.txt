@@ -4,5 +4,7 @@ set_target_properties(treefold_cli PROPERTIES OUTPUT_NAME treefold)
 # LINK_ONLY keeps src/ off the include path: a front end sees the public headers alone.
 target_include_directories(treefold_cli PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(treefold_cli PRIVATE $<LINK_ONLY:treefold_recipes> CLI11::CLI11 fmt::fmt indicators::indicators)
-target_precompile_headers(treefold_cli REUSE_FROM treefold_precompiled)
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  target_precompile_headers(treefold_cli REUSE_FROM treefold_precompiled)
+endif()
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS TREEFOLD_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include "help.h"
 #include "settings.h"
 #include "treefold/report.h"

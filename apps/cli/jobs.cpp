@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include "console.h"
 #include "data_flags.h"
 #include "settings.h"

@@ -99,7 +99,7 @@ Records csv_rows(std::string_view text) {
   bool in_quotes = false;
   for (const std::string& line : lines(text).texts) {
     for (std::size_t at = 0; at < line.size(); ++at) {
-      if (line[at] == '"' && !(in_quotes && line[at + 1] == '"')) {
+      if (line[at] == '"' && (!in_quotes || line[at + 1] != '"')) {
         in_quotes = !in_quotes;
       } else if (line[at] == ',' && !in_quotes) {
         cells.emplace_back();

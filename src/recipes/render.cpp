@@ -1,6 +1,7 @@
 // Summaries, explanations and descriptions as a terminal shows them.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "base/strings.h"
 #include "recipes/text_table.h"
 #include "treefold/describe.h"

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include <algorithm>
 #include "cases/expectation.h"
 #include "cases/process.h"
 

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 
+#include <algorithm>
 #include "treefold/report.h"
 
 namespace treefold::cli {

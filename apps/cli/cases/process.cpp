@@ -8,6 +8,7 @@
 #include <system_error>
 #include <thread>
 
+#include <algorithm>
 #include "signals.h"
 
 namespace treefold::cli {

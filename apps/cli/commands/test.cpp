@@ -5,6 +5,7 @@
 #include <future>
 #include <thread>
 
+#include <algorithm>
 #include "cases/case.h"
 #include "console.h"
 #include "settings.h"
@@ -68,6 +69,7 @@ int test(const Arguments& arguments, Console& console) {
   const std::vector<fs::path> cases = cases_of(arguments);
   std::vector<std::packaged_task<CaseResult()>> tasks;
   std::vector<std::future<CaseResult>> results;
+  results.reserve(cases.size());
   for (const fs::path& folder : cases) {
     results.push_back(tasks.emplace_back([&] { return run_case(folder, options); }).get_future());
   }
