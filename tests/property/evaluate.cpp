@@ -58,12 +58,7 @@ Value reduce(const Expr& expr, const std::vector<Value>& values) {
 }
 
 Value aggregate(const Expr& expr, const Scope& scope) {
-  std::vector<Tuple> rows;
-  if (expr.over) {
-    for (const Value* element : elements_of(*expr.over, scope)) rows.push_back({{expr.over->alias, element}});
-  } else {
-    rows = *scope.group;
-  }
+  const std::vector<Tuple> rows = expr.over ? elements_of(*expr.over, scope).rows : *scope.group;
   std::vector<Value> values;
   std::set<std::string> seen;
   for (const Tuple& row : rows) {
@@ -82,7 +77,7 @@ Value evaluate(const Expr& expr, const Scope& scope) {
   if (expr.form == Expr::Form::output) return scope_of_output(expr.name, scope).outputs.member(expr.name);
   if (expr.form == Expr::Form::aggregate) return aggregate(expr, scope);
   if (expr.form == Expr::Form::column) {
-    const Value& row = *scope_of_alias(expr.alias, scope).row.at(expr.alias);
+    const Value& row = *scope_of_alias(expr.alias, scope).row.at(expr.alias).value;
     return expr.name.empty() ? row : row.member(expr.name);
   }
   std::vector<Value> args;
@@ -91,22 +86,38 @@ Value evaluate(const Expr& expr, const Scope& scope) {
   return call(expr.name, args);
 }
 
-std::vector<const Value*> descend(std::vector<const Value*> rows, const std::vector<std::string>& path) {
-  for (const std::string& name : path) {
-    for (const Value* row : std::exchange(rows, {})) {
-      for (const Value& element : row->member(name).items) rows.push_back(&element);
-    }
+void Table::add_elements(Tuple row, const Source& source, const Value& start, std::size_t depth) {
+  if (depth == source.path.size()) {
+    row[source.alias] = {&start};
+    rows.push_back(row);
+    return;
   }
-  return rows;
+  for (const Value& element : start.member(source.path[depth]).items) add_elements(row, source, element, depth + 1);
 }
 
-std::vector<const Value*> elements_of(const Source& source, const Scope& scope) {
-  if (source.root == Source::Root::output)
-    return descend({&scope_of_output(source.path[0], scope).outputs}, source.path);
-  const Scope& owner = scope_of_alias(source.start, scope);
-  std::vector<const Value*> rows;
-  for (const Tuple& member : owner.group.value_or(std::vector{owner.row})) rows.push_back(member.at(source.start));
-  return descend(rows, source.path);
+Table elements_of(const Source& source, const Scope& scope) {
+  const bool is_output = source.root == Source::Root::output;
+  const Scope& owner = is_output ? scope_of_output(source.path[0], scope) : scope_of_alias(source.start, scope);
+  Table table{.nulls = {{source.alias, {}}}};
+  if (is_output || !owner.group) {
+    table.add_elements({}, source, is_output ? owner.outputs : *owner.row.at(source.start).value);
+    return table;
+  }
+  // Below a group, an element's holders are its own, and not those of the group's first row.
+  const auto holders_in = [&](const Tuple& member) {
+    Tuple holders;
+    for (const std::string& alias : source.holders) {
+      if (member.contains(alias)) holders[alias] = {member.at(alias).value, true};
+    }
+    return holders;
+  };
+  for (const auto& [alias, row] : holders_in(owner.row)) table.nulls[alias] = {&kNull, true};
+  std::set<const Value*> seen;
+  for (const Tuple& member : *owner.group) {
+    const Row& row = member.at(source.start);
+    if (seen.insert(row.value).second || !row.is_holder) table.add_elements(holders_in(member), source, *row.value);
+  }
+  return table;
 }
 
 }  // namespace property

@@ -5,8 +5,20 @@
 
 namespace property {
 
-// What each alias stands on. The side that an outer join did not find is `kNull`.
-using Tuple = std::map<std::string, const Value*>;
+// What an alias stands on. The side that an outer join did not find is `kNull`.
+struct Row {
+  const Value* value = &kNull;
+  bool is_holder = false;  // it only holds the source's element, so a group counts it once
+};
+using Tuple = std::map<std::string, Row>;
+
+struct Table {
+  // A row for each element on the source's path from `start`, with the aliases of `row`.
+  void add_elements(Tuple row, const Source& source, const Value& start, std::size_t depth = 0);
+
+  Tuple nulls;  // every alias, standing on nothing
+  std::vector<Tuple> rows;
+};
 
 // One row of a node.
 struct Scope {
@@ -21,9 +33,7 @@ inline bool holds(const std::optional<Expr>& condition, const Scope& scope) {
   return !condition || evaluate(*condition, scope).is_true();
 }
 
-// The elements of the arrays on `path`, through every level.
-std::vector<const Value*> descend(std::vector<const Value*> rows, const std::vector<std::string>& path);
 // For a source that starts at a row or an output field.
-std::vector<const Value*> elements_of(const Source& source, const Scope& scope);
+Table elements_of(const Source& source, const Scope& scope);
 
 }  // namespace property

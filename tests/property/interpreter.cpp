@@ -13,11 +13,6 @@ const Value kFault = text("<fault>");
 
 struct TooLarge {};
 
-struct Table {
-  Tuple nulls;  // every alias, standing on nothing
-  std::vector<Tuple> rows;
-};
-
 struct Result {
   Value value;
   Value key;
@@ -86,18 +81,12 @@ class Interpreter {
   Table read(const Source& source, const Scope& parent) {
     if (source.root == Source::Root::group) {
       Table table{parent.row, *parent.group};
-      for (auto& [alias, row] : table.nulls) row = &kNull;
+      for (auto& [alias, row] : table.nulls) row.value = &kNull;
       return table;
     }
-    std::vector<const Value*> values;
-    if (source.root == Source::Root::dataset) {
-      for (const Value& record : datasets_.at(source.start)) values.push_back(&record);
-      values = descend(values, source.path);
-    } else {
-      values = elements_of(source, parent);
-    }
-    Table table{.nulls = {{source.alias, &kNull}}};
-    for (const Value* value : values) table.rows.push_back({{source.alias, value}});
+    if (source.root != Source::Root::dataset) return elements_of(source, parent);
+    Table table{.nulls = {{source.alias, {}}}};
+    for (const Value& record : datasets_.at(source.start)) table.add_elements({}, source, record);
     return table;
   }
 
@@ -161,7 +150,8 @@ class Interpreter {
     Value result = object();
     for (const Field* field : in_written_order(node)) {
       if (field->columns.empty()) result.add(field->name, scope.outputs.member(field->name));
-      for (const std::string& column : field->columns) result.add(column, scope.row.at(field->name)->member(column));
+      for (const std::string& column : field->columns)
+        result.add(column, scope.row.at(field->name).value->member(column));
     }
     return result;
   }

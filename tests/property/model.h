@@ -16,6 +16,7 @@ struct Source {
   std::vector<std::string> path;  // the arrays to go through
   std::string alias;
   std::string spelling;
+  std::vector<std::string> holders;  // the aliases of the rows that hold the elements, down to `start`
 };
 
 struct Expr {

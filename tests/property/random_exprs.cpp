@@ -136,13 +136,16 @@ std::vector<ExprMaker::Elements> ExprMaker::input_arrays(bool as_source) const {
         shape.place = start.place + "." + joined(source.path, ".");
         const std::string first_array = start.place + "." + source.path[0];
         const std::vector<const Shape*> standing = sources_from(first_array);
-        if (standing.empty() || (as_source && source.path.size() == 1)) {
-          found.push_back({source, shape});
-        } else if (standing.size() == 1 && standing[0]->place == first_array && source.path.size() == 2) {
-          source.start = standing[0]->name;
+        const Shape* holder = &start;
+        if (!standing.empty() && !(as_source && source.path.size() == 1)) {
+          holder = standing[0];
+          if (standing.size() > 1 || holder->place != first_array || source.path.size() == 1) continue;
           source.path.erase(source.path.begin());
-          found.push_back({source, shape});
         }
+        source.start = holder->name;
+        source.holders = holder->holders;
+        source.holders.push_back(holder->name);
+        found.push_back({source, shape});
       }
     }
   }

@@ -11,8 +11,9 @@ enum class Type : std::uint8_t { number, text, boolean, array, other };
 struct Shape {
   std::string name;
   Type type = Type::other;
-  std::vector<Shape> members;  // of a record, or of an array's elements; a plain value is its own, without a name
-  std::string place;           // of a source or an input array: its path from the source that reads the dataset
+  std::vector<Shape> members;        // of a record, or of an array's elements; a plain value is its own, without a name
+  std::string place;                 // of a source or an input array: its path from the source that reads the dataset
+  std::vector<std::string> holders;  // as in Source
 };
 
 const Shape& table_shape();

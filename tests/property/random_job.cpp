@@ -61,7 +61,7 @@ class NodeMaker {
   Source open(Source source, const Shape& shape) {
     source.alias = fresh("t");
     own().sources.push_back(
-        {source.alias, Type::array, shape.members, shape.place.empty() ? source.alias : shape.place});
+        {source.alias, Type::array, shape.members, shape.place.empty() ? source.alias : shape.place, source.holders});
     return source;
   }
 

@@ -126,6 +126,13 @@ ExprPtr look_up_source(const Syntax& name, const Viewpoint& from, Match match) {
         return refer_to(source.levels.front(), name.span);
       }
     }
+    // Below a group, an alias names the row that holds the element, as the dataset's name does.
+    for (const SourceView& source : view->scope->sources) {
+      for (const Level& level : source.levels) {
+        if (!level.outer_alias.empty() && matches(level.outer_alias, name.name, match))
+          return refer_to(level, name.span);
+      }
+    }
   }
   return nullptr;
 }

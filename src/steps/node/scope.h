@@ -53,6 +53,7 @@ struct Level {
   // Where it lies in a dataset, if it does.
   std::optional<std::size_t> input;
   std::vector<std::size_t> path;
+  std::string outer_alias;  // that an enclosing node has for it
 };
 
 struct SourceView {

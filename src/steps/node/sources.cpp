@@ -161,6 +161,7 @@ class SourceBinder {
     SourceView source{
         .levels = {above->levels.data(), level + 1}, .dataset = above->dataset, .hides_dataset = above->hides_dataset};
     if (!level->owner->group) return source;
+    if (level == &above->levels.back() && !above->alias.empty()) source.levels.back().outer_alias = above->alias;
     const std::map<Slot, Slot> renamed = enter_group(*level->owner, level, {&source, 1});
     origin.base = renamed.at(origin.base);
     descent_.expansions.front().list = rebased(*descent_.expansions.front().list, origin.base);
