@@ -33,9 +33,10 @@ struct Progress {
 };
 
 struct Settings {
-  std::size_t threads = 0;             // 0 for all cores
-  std::size_t memory_limit = 0;        // bytes; 0 for 70% of what the machine allows
-  std::size_t batch_bytes = 0;         // of input; 0 lets the engine choose. The result never depends on it
+  std::size_t threads = 0;       // 0 for all cores
+  std::size_t memory_limit = 0;  // bytes; 0 for 70% of what the machine allows
+  std::size_t batch_bytes = 0;   // of input; 0 lets the engine choose. The result never depends on it
+  std::size_t spill_bytes = 0;   // tables past this go to disk; 0 follows the memory limit. Nor does it depend on this
   std::filesystem::path temp_dir;      // empty for the system's
   std::optional<std::uint64_t> limit;  // records for each target
 

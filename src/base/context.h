@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -21,6 +22,8 @@ namespace treefold {
 using Ordinal = std::uint64_t;
 inline constexpr Ordinal kNoOrdinal = ~Ordinal{0};
 
+class Spill;
+
 // All members may be used from any thread.
 class Context {
  public:
@@ -29,6 +32,7 @@ class Context {
   std::size_t threads = 1;
   std::size_t batch_bytes = 0;  // of input; 0 lets the engine choose
   std::filesystem::path temp_dir;
+  std::shared_ptr<Spill> spill;
   std::chrono::system_clock::time_point run_start = std::chrono::system_clock::now();
   const std::atomic<bool>* cancel = nullptr;
   std::function<void(std::uint64_t bytes)> on_bytes_read;

@@ -91,6 +91,8 @@ void set_memory_limit(std::size_t bytes) {
   keep_freed_memory();
 }
 
+std::size_t memory_limit() { return byte_limit; }
+
 std::size_t bytes_allocated_by_thread() { return thread_total; }
 
 }  // namespace treefold

@@ -14,6 +14,7 @@ void free_block(void* block, std::size_t bytes) noexcept;
 
 // The limit is the process's. 0 stands for 70% of what the machine or its cgroup allows.
 void set_memory_limit(std::size_t bytes);
+std::size_t memory_limit();
 
 // All that this thread has ever allocated. The difference over a batch tells how much the batch fans out.
 std::size_t bytes_allocated_by_thread();

@@ -52,7 +52,7 @@ struct Expr {
     member,     // field `index` of args[0]; of an array of structs, the array of that field
     element,    // args[0][args[1]], an array and an integer
     position,   // the index of the element that `slot` stands on
-    row_id,     // the number of `slot`'s row in its whole dataset; `index` names the count of earlier batches
+    row_id,     // the number of `slot`'s row in its whole dataset
     cast,       // args[0], by `cast_mode`
     call,       // `kernel` of args
     choice,     // args are condition, value, condition, value, ..., and last the value for all other rows

@@ -16,6 +16,10 @@
 
 namespace treefold {
 
+// The way from a record down to some of its values: field numbers, and this for the step from a list to its elements.
+using ValuePath = std::vector<std::size_t>;
+inline constexpr std::size_t kIntoElements = ~std::size_t{0};
+
 class Operator {
  public:
   Operator() = default;
@@ -28,6 +32,8 @@ class Operator {
   [[nodiscard]] virtual std::vector<std::string> describe() const = 0;
   // Marks what it reads of each input.
   virtual void mark_usage(std::span<Usage* const> inputs) const = 0;
+  // The values of an input that must come with Column::numbers.
+  [[nodiscard]] virtual std::vector<ValuePath> numbered_paths(std::size_t /*input*/) const { return {}; }
 };
 
 // Runs its argument when all earlier batches have had their turn.
@@ -75,7 +81,7 @@ struct Stage {
   std::vector<std::string> inputs;
   std::shared_ptr<const Operator> op;
 
-  // Null for a TableOperator.
+  // Null for any other operator.
   [[nodiscard]] const StreamOperator* streaming() const { return dynamic_cast<const StreamOperator*>(op.get()); }
 };
 

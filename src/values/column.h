@@ -41,6 +41,8 @@ struct Column {
   Buffer values;
   Buffer offsets;
   std::vector<Column> children;
+  // Where ROW_ID asks for it: each value's number in its whole dataset, from 1, or 0. It moves with the value.
+  Buffer numbers;
 
   [[nodiscard]] bool is_read() const { return type != nullptr; }
   [[nodiscard]] State state(std::size_t row) const { return states ? states.as<State>()[row] : State::present; }
@@ -96,8 +98,11 @@ Column list_column(TypePtr type, Vec<Offset> offsets, Column elements);
 
 template <class T>
 Column flat_column(TypePtr type, Vec<T> values, Buffer states = {}) {
-  const std::size_t size = values.size();
-  return {.type = std::move(type), .size = size, .states = std::move(states), .values = std::move(values)};
+  Column column{.size = values.size()};
+  column.type = std::move(type);
+  column.states = std::move(states);
+  column.values = std::move(values);
+  return column;
 }
 
 // Throws a resource error if so many rows cannot be numbered.

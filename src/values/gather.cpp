@@ -81,6 +81,7 @@ Buffer gather_states(const Column& column, RowSpan rows, bool has_gaps) {
 Column gather_rows(const Column& column, RowSpan rows, bool has_gaps) {
   if (!column.is_read()) return {.size = rows.size()};
   Column result{.type = column.type, .size = rows.size(), .states = gather_states(column, rows, has_gaps)};
+  if (column.numbers) result.numbers = gather_values<std::int64_t>(column.numbers.as<std::int64_t>(), rows, 0);
   const Layout layout = column.type->layout();
   if (layout == Layout::fields) {
     for (const Column& field : column.children) result.children.push_back(gather_rows(field, rows, has_gaps));
@@ -105,15 +106,17 @@ Column gather_rows(const Column& column, RowSpan rows, bool has_gaps) {
   return result;
 }
 
-Buffer concatenate_states(const std::vector<Column>& parts, std::size_t size) {
-  if (std::ranges::none_of(parts, [](const Column& part) { return static_cast<bool>(part.states); })) return {};
-  Vec<State> states(size, State::present);
-  State* out = states.data();
+// Of a buffer that some parts may lack.
+template <class T>
+Buffer concatenate_optional(const std::vector<Column>& parts, std::size_t size, Buffer Column::* buffer, T lacking) {
+  if (std::ranges::none_of(parts, [&](const Column& part) { return static_cast<bool>(part.*buffer); })) return {};
+  Vec<T> values(size, lacking);
+  T* out = values.data();
   for (const Column& part : parts) {
-    if (part.states) std::copy_n(part.states.as<State>(), part.size, out);
+    if (part.*buffer) std::copy_n((part.*buffer).template as<T>(), part.size, out);
     out += part.size;
   }
-  return states;
+  return values;
 }
 
 Vec<Offset> concatenate_offsets(const std::vector<Column>& parts, std::size_t size) {
@@ -158,7 +161,8 @@ Column concatenate(std::vector<Column> parts, std::size_t threads) {
   for (const Column& part : parts) result.size += part.size;
   check_row_count(result.size);
   if (!result.is_read()) return result;
-  result.states = concatenate_states(parts, result.size);
+  result.states = concatenate_optional(parts, result.size, &Column::states, State::present);
+  result.numbers = concatenate_optional(parts, result.size, &Column::numbers, std::int64_t{0});
   if (parts.front().offsets) result.offsets = concatenate_offsets(parts, result.size);
   result.values = concatenate_values(parts);
   result.children.resize(parts.front().children.size());

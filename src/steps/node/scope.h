@@ -11,9 +11,6 @@ namespace treefold {
 
 struct Scope;
 
-// In the way from a record down to an array, the step from a list to its elements.
-inline constexpr std::size_t kIntoElements = ~std::size_t{0};
-
 // What all nodes of one step share.
 struct StepState {
   Catalog& catalog;
