@@ -8,7 +8,7 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_f
 CMAKE := $(ENV)/bin/cmake
 CTEST := $(ENV)/bin/ctest
 
-.PHONY: all demo test sanitize lint format bench clean
+.PHONY: all demo test test-all sanitize lint format bench clean
 
 all: build/build.ninja
 	$(CMAKE) --build --preset release --target treefold_cli
@@ -20,6 +20,10 @@ demo: all
 test: build/build.ninja
 	$(CMAKE) --build --preset release
 	$(CTEST) --preset release
+
+# Against real servers and other programs, in an environment of its own in .conda-interop/.
+test-all: all
+	tools/test-all
 
 sanitize: $(ENV)/.ready
 	$(CMAKE) --preset sanitize

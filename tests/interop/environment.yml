@@ -1,0 +1,12 @@
+# What `make test-all` needs beside the build: servers, and other programs to hold Treefold against.
+name: treefold-interop
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pytest=9.1
+  - fastavro=1.12
+  # servers; tools/test-all installs Azurite from npm
+  - minio-server=2025.01
+  - postgresql=18
+  - nodejs=22
