@@ -22,6 +22,8 @@ dependencies:
   - libutf8proc=2.11
   - libiconv=1.18
   - openssl=3.6
+  - libpq=18.6
+  - libsqlite=3.54
   # checks
   - python=3.12
   - gtest=1.18
