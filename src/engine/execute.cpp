@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "engine/numbering.h"
 #include "engine/sinks.h"
 
 namespace treefold {
@@ -70,6 +71,8 @@ class Execution {
     std::size_t input = 0;
     std::unique_ptr<Transform> transform;  // null for the first
     MorselRun::Lane lane = 0;
+    std::unique_ptr<Numbering> numbering;
+    MorselRun::Lane numbering_lane = 0;
     std::map<std::size_t, std::unique_ptr<TargetSink>> targets;
     std::unique_ptr<TableSink> table;
   };
@@ -81,6 +84,9 @@ class Execution {
     inputs.reserve(stage.inputs.size());
     for (const std::string& input : stage.inputs) inputs.push_back(&usages_[input]);
     stage.op->mark_usage(inputs);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      for (ValuePath& path : stage.op->numbered_paths(i)) numbered_[stage.inputs[i]].insert(std::move(path));
+    }
   }
 
   void report_progress(std::uint64_t bytes) {
@@ -113,6 +119,8 @@ class Execution {
           {stage->output, input, stage->streaming()->start(tables_for(*stage), *context_), run.add_lane()});
     }
     for (Station& station : stations | std::views::drop(pipeline.rereads ? 1 : 0)) {
+      station.numbering = std::make_unique<Numbering>(numbered_[station.dataset]);
+      station.numbering_lane = run.add_lane();
       for (std::size_t i = 0; i < job_->targets.size(); ++i) {
         if (job_->targets[i].dataset != station.dataset) continue;
         station.targets[i] = std::make_unique<TargetSink>(*job_->targets[i].target, settings_->limit, run);
@@ -128,9 +136,12 @@ class Execution {
     std::vector<Batch> batches;
     batches.reserve(stations.size());
     batches.push_back(std::move(batch));
-    for (const Station& station : stations | std::views::drop(1)) {
-      const Turn turn = [&](const std::function<void()>& step) { run.in_turn(station.lane, morsel, step); };
-      batches.push_back(station.transform->apply(batches[station.input], turn));
+    const auto turn_in = [&](MorselRun::Lane lane) -> Turn {
+      return [&run, lane, morsel](const std::function<void()>& step) { run.in_turn(lane, morsel, step); };
+    };
+    for (const Station& station : stations) {
+      if (station.transform) batches.push_back(station.transform->apply(batches[station.input], turn_in(station.lane)));
+      if (station.numbering) station.numbering->number_in_turn(batches.back().records, turn_in(station.numbering_lane));
     }
     for (std::size_t i = 0; i < stations.size(); ++i) {
       for (const auto& sink : stations[i].targets | std::views::values) sink->take(batches[i], morsel);
@@ -193,6 +204,7 @@ class Execution {
   std::vector<Pipeline> pipelines_;
   std::map<std::string, TypePtr> types_;
   std::map<std::string, Usage> usages_;
+  std::map<std::string, std::set<ValuePath>> numbered_;
   std::map<std::string, std::size_t> readers_left_;
   std::map<std::string, Batch> tables_;
   std::mutex progress_mutex_;
