@@ -47,6 +47,14 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {target, "value", text, "value", "COLUMN", "JSON: write this column's value as the record"},
     {target, "pretty", sets_true, "pretty", "", "JSON: indent"},
     {target, "omit_nulls", sets_true, "omit-nulls", "", "JSON: leave out null members"},
+    {target, "block", text, "block", "NAME", "JSON: wrap the file, or each line, in {\"NAME\": ...}"},
+    {target, "force_array", sets_false, "no-force-array", "", "JSON: write a lone record without the array"},
+    {target, "excel", sets_true, "excel", "", "CSV: add a byte order mark, and guard formulas"},
+    {target, "encoding", text, "out-encoding", "NAME", "default: UTF-8"},
+    {target, "split_rows", text, "split-rows", "N", "write N records a file"},
+    {target, "append", sets_true, "append", "", "add to the file"},
+    {target, "skip_empty", sets_true, "skip-empty", "", "write no file for no records"},
+    {target, "create_parents", sets_false, "no-create-parents", "", "refuse a missing folder"},
 });
 
 std::vector<Flag> flags_of(Side side) {

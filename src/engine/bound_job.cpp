@@ -7,7 +7,7 @@ void add_target(const EndpointSyntax& syntax, Catalog& catalog, Context& context
   if (syntax.error) throw Error(*syntax.error);
   const Dataset dataset = catalog.dataset(syntax.dataset);
   const Text& path = syntax.paths.front();
-  auto target = std::make_unique<Target>(TargetSpec{dataset.name, path, syntax.options}, dataset.type, context);
+  auto target = make_target({dataset.name, path, syntax.options}, dataset.type, context);
   const auto normal = [](const Target& of) { return std::filesystem::path(of.files().front()).lexically_normal(); };
   for (const BoundTarget& other : targets) {
     if (normal(*other.target) != normal(*target) || path.value == "/dev/null") continue;

@@ -9,15 +9,17 @@ TargetSink::TargetSink(Target& target, std::optional<std::uint64_t> limit, Morse
 
 void TargetSink::take(const Batch& batch, std::size_t morsel) {
   std::size_t taken = batch.size();
-  if (limit_) {
+  std::uint64_t first = 0;
+  if (limit_ || target_->counts_records()) {
     run_->in_turn(counting_, morsel, [&] {
-      taken = std::min<std::uint64_t>(taken, *limit_ - records_);
-      records_ += taken;
+      if (limit_) taken = std::min<std::uint64_t>(taken, *limit_ - records_);
+      first = records_.fetch_add(taken);
     });
   } else {
     records_ += taken;
   }
-  run_->defer(writing_, morsel, target_->prepare({slice(batch.records, 0, taken), slice(batch.ordinals, 0, taken)}));
+  run_->defer(writing_, morsel,
+              target_->prepare({slice(batch.records, 0, taken), slice(batch.ordinals, 0, taken)}, first));
 }
 
 void TableSink::take(const Batch& batch, std::size_t morsel) {

@@ -69,7 +69,16 @@ struct Writing {
   std::string dataset;
   Span span;     // of the path
   Yaml options;  // a map, whose keys are known to apply to the format
-  TypePtr type;  // of the records: a struct, unless the format takes the option `value`
+  TypePtr type;  // of the records: a struct, unless the format lists the option `value`
+};
+
+// How the text of a file that a writer wrote continues an older one.
+struct Seam {
+  static constexpr std::uint64_t kAll = ~std::uint64_t{0};
+
+  std::uint64_t kept = kAll;  // bytes at the start of the older text
+  std::string glue;
+  std::uint64_t skipped = 0;  // bytes at the start of the newer text
 };
 
 // Writes one file. Its constructor checks the options against the type.
@@ -81,6 +90,10 @@ class Writer : public Interface {
   // needs of the batch. A batch is never empty, and all its columns are read.
   [[nodiscard]] virtual std::function<void()> prepare(const Batch& batch) = 0;
   virtual void finish() = 0;
+
+  // For a format that takes the option `append`. `old` is UTF-8 and not empty, and the newer text has records. Throws
+  // BadValue if `old` cannot be continued.
+  [[nodiscard]] virtual Seam seam(InputStream& /*old*/) const { return {}; }
 };
 
 struct Format {

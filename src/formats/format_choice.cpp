@@ -18,8 +18,10 @@ std::vector<std::string> options_of(const Format& format, Side side) {
   std::vector<std::string> keys{"path", "format", "compression"};
   if (side == Side::source) {
     keys.insert(keys.end(), {"types", "schema", "file_column"});
-    if (format.is_text) keys.emplace_back("encoding");
+  } else {
+    keys.insert(keys.end(), {"value", "split_rows", "create_parents", "skip_empty"});
   }
+  if (format.is_text) keys.emplace_back("encoding");
   const std::vector<std::string>& own = side == Side::source ? format.source_options : format.target_options;
   keys.insert(keys.end(), own.begin(), own.end());
   return keys;

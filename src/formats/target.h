@@ -18,29 +18,25 @@ struct TargetSpec {
   Yaml options;  // a map without `path`, or nothing
 };
 
-class Target {
+class Target : public Interface {
  public:
-  // Checks the options against the type of the records, and writes nothing. `context` must outlive the target.
-  Target(TargetSpec spec, TypePtr records, Context& context);
-  Target(const Target&) = delete;
-  Target& operator=(const Target&) = delete;
-  ~Target();
-
   // Whether what is written is seen at once and cannot be taken back, as on standard output.
-  [[nodiscard]] bool is_stream() const;
+  [[nodiscard]] virtual bool is_stream() const = 0;
+  // Whether `prepare` needs its `first_record`.
+  [[nodiscard]] virtual bool counts_records() const { return false; }
 
-  // The files appear when `commit`, which must outlive the target's writing, is published.
-  void open(Commit& commit);
-  // Encodes on any thread. What it gives must be run one at a time, in the order of the batches. A batch may be empty.
-  [[nodiscard]] std::function<void()> prepare(const Batch& batch);
-  void finish();
+  // The files appear when `commit` is published. It must outlive the target's writing, and the target its `publish`.
+  virtual void open(Commit& commit) = 0;
+  // Encodes on any thread. What it gives must be run one at a time, in the order of the batches. A batch may be
+  // empty. `first_record` is the number of records in the batches before it.
+  [[nodiscard]] virtual std::function<void()> prepare(const Batch& batch, std::uint64_t first_record) = 0;
+  virtual void finish() = 0;
 
   // Before `open` those that would be written, and after `finish` those that were.
-  [[nodiscard]] std::vector<std::string> files() const;
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
+  [[nodiscard]] virtual std::vector<std::string> files() const = 0;
 };
+
+// Checks the options against the type of the records, and writes nothing. `context` must outlive the target.
+std::unique_ptr<Target> make_target(TargetSpec spec, TypePtr records, Context& context);
 
 }  // namespace treefold

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -53,6 +54,10 @@ class PendingFile : public OutputStream {
   virtual void publish() = 0;
 };
 
+// Writes the file that `old` becomes with `added`, and closes it. `old` is null if there is no file yet.
+using Joiner = std::function<void(const std::shared_ptr<const RandomInput>& old,
+                                  const std::shared_ptr<const RandomInput>& added, OutputStream& joined)>;
+
 enum class FileKind : std::uint8_t {
   missing,
   regular,
@@ -72,6 +77,11 @@ class FileSystem : public Interface {
   [[nodiscard]] virtual std::unique_ptr<InputStream> open_stream(const std::string& path, const Context& context) = 0;
   // Makes the folders on the way, too.
   [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;
+  // As `create`, but what is written goes through `joiner`, again if another run changes the file meanwhile. Null
+  // from a file system that cannot keep two runs apart.
+  [[nodiscard]] virtual std::unique_ptr<PendingFile> extend(const std::string& /*path*/, const Joiner& /*joiner*/) {
+    return nullptr;
+  }
 };
 
 inline bool has_wildcard(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }

@@ -111,6 +111,10 @@ class LocalFileSystem final : public FileSystem {
     return kind_of(path) == FileKind::stream ? create_direct(path) : create_replacement(path);
   }
 
+  std::unique_ptr<PendingFile> extend(const std::string& path, const Joiner& joiner) override {
+    return create_extension(path, joiner);
+  }
+
  private:
   std::atomic<bool> standard_input_taken_ = false;
 };

@@ -1,27 +1,21 @@
-// A run holds a lock on each of its temporary files. One that nobody holds was left by a run that was killed, and
-// the next run that writes to the folder removes it.
 #include "storage/local_output.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <optional>
-#include <random>
 #include <ranges>
 
 #include "base/errors.h"
 #include "storage/descriptor.h"
+#include "storage/staging.h"
 
 namespace treefold {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kTemporaryPrefix = ".treefold-";
-constexpr std::string_view kTemporarySuffix = ".partial";
 
 // The folders that had to be made for a file. Those that are empty go again.
 class NewFolders {
@@ -30,7 +24,7 @@ class NewFolders {
   NewFolders(const NewFolders&) = delete;
   NewFolders& operator=(const NewFolders&) = delete;
   ~NewFolders() {
-    for (const fs::path& folder : std::views::reverse(made_)) rmdir(folder.c_str());
+    for (const std::string& folder : std::views::reverse(made_)) rmdir(folder.c_str());
   }
 
   void make(const fs::path& folder) {
@@ -44,20 +38,8 @@ class NewFolders {
   }
 
  private:
-  std::vector<fs::path> made_;
+  std::vector<std::string> made_;
 };
-
-void remove_stale_files(const fs::path& folder) {
-  std::error_code ignored;
-  for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
-    const std::string name = entry->path().filename();
-    if (!name.starts_with(kTemporaryPrefix) || !name.ends_with(kTemporarySuffix)) continue;
-    const int file = open(entry->path().c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (file < 0) continue;
-    if (flock(file, LOCK_EX | LOCK_NB) == 0) unlink(entry->path().c_str());
-    close(file);
-  }
-}
 
 // A link stays a link, and the file that it leads to is replaced.
 fs::path follow_links(fs::path path) {
@@ -71,20 +53,22 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
+
 class Replacement final : public PendingFile {
  public:
   explicit Replacement(const std::string& path) : place_(follow_links(path)) {
     struct stat old{};
     const bool replaces = stat(place_.c_str(), &old) == 0;
-    if (S_ISDIR(old.st_mode) || !place_.has_filename()) {
+    if (S_ISDIR(old.st_mode) || place_.ends_with('/')) {
       throw resource_error("file", fmt::format("cannot write {}: it is a folder", path));
     }
     if (replaces ? access(place_.c_str(), W_OK) != 0 : errno != ENOENT) throw system_error("write", path);
-    const fs::path folder = place_.has_parent_path() ? place_.parent_path() : ".";
+    const fs::path folder = folder_of(place_);
     folders_.make(folder);
-    remove_stale_files(folder);
-    while (!open_temporary(folder, path, replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE)) {
-    }
+    staging_ = Staging::for_folder(folder, path);
+    temporary_ = staging_->new_path();
+    file_.emplace(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE), "write", path);
     if (replaces) {
       // Only root may give a file away, and some file systems have no permissions.
       std::ignore = fchown(file_->number(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
@@ -97,30 +81,73 @@ class Replacement final : public PendingFile {
 
   void write(std::string_view bytes) override { file_->write(bytes); }
 
-  // A network file system reports a full disk at a close. Closing a copy keeps the lock.
+  // A network file system reports a full disk at a close.
   void close() override {
     if (::close(dup(file_->number())) != 0) throw system_error("write", file_->name());
+    file_.reset();
   }
 
   void publish() override {
-    if (rename(temporary_.c_str(), place_.c_str()) != 0) throw system_error("write", file_->name());
+    if (rename(temporary_.c_str(), place_.c_str()) != 0) throw system_error("write", place_);
     temporary_.clear();
   }
 
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[nodiscard]] const std::string& temporary() const { return temporary_; }
+
  private:
-  // False if another run took the file for a stale one before it was locked.
-  bool open_temporary(const fs::path& folder, const std::string& name, mode_t mode) {
-    std::random_device random;
-    temporary_ = folder / fmt::format("{}{:08x}{:08x}{}", kTemporaryPrefix, random(), random(), kTemporarySuffix);
-    file_.emplace(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), "write", name);
-    flock(file_->number(), LOCK_EX);
-    return access(temporary_.c_str(), F_OK) == 0;
+  NewFolders folders_;
+  std::shared_ptr<Staging> staging_;
+  std::string place_;
+  std::string temporary_;
+  std::optional<Descriptor> file_;
+};
+
+// Writing to the end of the file itself could be cut short, so a longer copy takes its place.
+class Extension final : public PendingFile {
+ public:
+  Extension(const std::string& path, Joiner joiner) : path_(path), joiner_(std::move(joiner)), added_(path) {}
+
+  void write(std::string_view bytes) override { added_.write(bytes); }
+
+  void close() override {
+    added_.close();
+    join();
   }
 
-  NewFolders folders_;
-  fs::path place_;
-  fs::path temporary_;
-  std::optional<Descriptor> file_;
+  void publish() override {
+    const FolderLock lock(folder_of(added_.place()), path_);
+    if (version() != joined_version_) join();
+    joined_->publish();
+  }
+
+ private:
+  using Version = std::tuple<ino_t, off_t, time_t, std::int64_t>;
+
+  // None for a missing file.
+  [[nodiscard]] std::optional<Version> version() const {
+    struct stat status{};
+    if (stat(path_.c_str(), &status) == 0) {
+      return Version{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    }
+    if (errno != ENOENT) throw system_error("append to", path_);
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::shared_ptr<const RandomInput> read(const std::string& file) const {
+    return random_input(Descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC), "append to", path_));
+  }
+
+  void join() {
+    joined_version_ = version();
+    joiner_(joined_version_ ? read(path_) : nullptr, read(added_.temporary()), joined_.emplace(path_));
+  }
+
+  std::string path_;
+  Joiner joiner_;
+  Replacement added_;  // never published
+  std::optional<Replacement> joined_;
+  std::optional<Version> joined_version_;
 };
 
 class Direct final : public PendingFile {
@@ -138,6 +165,10 @@ class Direct final : public PendingFile {
 }  // namespace
 
 std::unique_ptr<PendingFile> create_replacement(const std::string& path) { return std::make_unique<Replacement>(path); }
+
+std::unique_ptr<PendingFile> create_extension(const std::string& path, Joiner joiner) {
+  return std::make_unique<Extension>(path, std::move(joiner));
+}
 
 std::unique_ptr<PendingFile> create_direct(const std::string& path) {
   if (path == kStandardStream) {

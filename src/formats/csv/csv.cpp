@@ -9,7 +9,7 @@ Format delimited_format(std::string name, std::vector<std::string> extensions, s
       .extensions = std::move(extensions),
       .is_text = true,
       .source_options = {"delimiter", "quote", "header", "columns", "skip_rows", "nulls", "decimal_mark"},
-      .target_options = {"delimiter", "header"},
+      .target_options = {"delimiter", "header", "excel", "append"},
       .make_reader = [delimiter](Reading& reading) { return make_csv_reader(reading, delimiter); },
       .make_writer = [delimiter](const Writing& writing) { return make_csv_writer(writing, delimiter.value_or(',')); }};
 }

@@ -7,6 +7,8 @@
 #include "formats/csv/csv.h"
 #include "formats/csv/options.h"
 #include "formats/text/buffer_pool.h"
+#include "formats/text/text_output.h"
+#include "storage/encoding.h"
 #include "values/builder.h"
 #include "values/json/encoder.h"
 #include "values/number.h"
@@ -14,6 +16,9 @@
 
 namespace treefold {
 namespace {
+
+// With quotes and spaces, another program's spelling of a header may be so many times as long as ours.
+constexpr std::size_t kHeaderSlack = 16;
 
 // Which texts go in quotes.
 struct Quoting {
@@ -57,10 +62,56 @@ Column as_cells(const Column& column, char delimiter) {
   return std::move(texts).finish();
 }
 
+// Whether a spreadsheet would run it. It looks past leading tabs and line ends.
+bool is_formula(std::string_view text) {
+  while (!text.empty() && text[0] != ' ' && is_space(text[0])) text.remove_prefix(1);
+  if (text.size() < 2 || (text[0] != '=' && text[0] != '@' && text[0] != '+' && text[0] != '-')) return false;
+  return !scan_numeral(text, NumberGrammar::lenient);
+}
+
+std::optional<std::size_t> find_formula(const Column& cells) {
+  for (std::size_t row = 0; cells.type->kind == Kind::string && row < cells.size; ++row) {
+    if (is_formula(cells.text(row))) return row;
+  }
+  return std::nullopt;
+}
+
+Column guard_formulas(const Column& texts) {
+  ColumnBuilder guarded(plain_type(Kind::string));
+  for (std::size_t row = 0; row < texts.size; ++row) {
+    if (texts.is_missing(row)) {
+      guarded.push_missing();
+      continue;
+    }
+    if (is_formula(texts.text(row))) guarded.text_bytes().push_back('\'');
+    guarded.push_padded(texts.text(row));
+  }
+  return std::move(guarded).finish();
+}
+
+// The trimmed cells of the first row.
+std::vector<std::string> read_header(std::string_view text, char delimiter) {
+  if (text.starts_with(kUtf8Mark)) text.remove_prefix(kUtf8Mark.size());
+  std::vector<std::string> names(1);
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < text.size() && (is_quoted || text[at] != '\n'); ++at) {
+    if (text[at] == '"') {
+      if (!is_quoted && at > 0 && text[at - 1] == '"') names.back() += '"';
+      is_quoted = !is_quoted;
+    } else if (text[at] == delimiter && !is_quoted) {
+      names.emplace_back();
+    } else {
+      names.back() += text[at];
+    }
+  }
+  for (std::string& name : names) name = std::string(trim(name));
+  return names;
+}
+
 class CellWriter {
  public:
-  CellWriter(const Column& column, Quoting quoting)
-      : cells_(as_cells(column, quoting.delimiter)),
+  CellWriter(Column cells, Quoting quoting)
+      : cells_(std::move(cells)),
         kind_(cells_.type->layout() == Layout::bytes ? Kind::string : cells_.type->kind),
         quoting_(quoting),
         may_need_quotes_(kind_ == Kind::string && quoting.applies(cells_.all_bytes())) {}
@@ -80,16 +131,6 @@ class CellWriter {
     return copy_padded(out, text.data(), text.size());
   }
 
-  // The first row whose text a spreadsheet would run.
-  [[nodiscard]] std::optional<std::size_t> find_formula() const {
-    for (std::size_t row = 0; kind_ == Kind::string && row < cells_.size; ++row) {
-      const std::string_view text = cells_.text(row);
-      if (text.size() < 2 || (text[0] != '=' && text[0] != '@' && text[0] != '+' && text[0] != '-')) continue;
-      if (!scan_numeral(text, NumberGrammar::lenient)) return row;
-    }
-    return std::nullopt;
-  }
-
  private:
   Column cells_;
   Kind kind_;
@@ -100,18 +141,22 @@ class CellWriter {
 class CsvWriter final : public Writer {
  public:
   CsvWriter(const Writing& writing, char delimiter)
-      : writing_(writing), delimiter_(delimiter), has_header_(writing.options.flag("header", true)) {
+      : writing_(writing), delimiter_(delimiter), is_for_excel_(writing.options.flag("excel")) {
     if (const Yaml* option = writing.options.find("delimiter")) delimiter_ = delimiter_of(*option);
+    if (is_for_excel_) preamble_ = kUtf8Mark;
+    std::vector<std::string> names = writing_.type->field_names();
+    has_header_ = writing.options.flag("header", true) && !names.empty();
+    if (!has_header_) return;
+    for (std::string& name : names) {
+      if (is_formula(name)) guard_name(name);
+      if (name.empty() || Quoting{delimiter_, true}.applies(name)) name = enclose(name, '"');
+    }
+    preamble_ += join(names, {&delimiter_, 1}) + '\n';
   }
 
   void begin(OutputStream& output) override {
     output_ = &output;
-    std::vector<std::string> names = writing_.type->field_names();
-    if (!has_header_ || names.empty()) return;
-    for (std::string& name : names) {
-      if (name.empty() || Quoting{delimiter_, true}.applies(name)) name = enclose(name, '"');
-    }
-    output.write(join(names, {&delimiter_, 1}) + '\n');
+    output.write(preamble_);
   }
 
   std::function<void()> prepare(const Batch& batch) override {
@@ -120,9 +165,11 @@ class CsvWriter final : public Writer {
     writers.reserve(columns.size());
     std::size_t most_bytes = batch.size();
     for (const Column& column : columns) {
-      const CellWriter& writer = writers.emplace_back(column, Quoting{delimiter_, columns.size() == 1});
-      most_bytes += writer.most_bytes();
-      if (const auto row = writer.find_formula()) warn_of_formula(ordinal_at(batch.ordinals, *row));
+      Column cells = as_cells(column, delimiter_);
+      const std::optional<std::size_t> formula = find_formula(cells);
+      if (formula && is_for_excel_) cells = guard_formulas(cells);
+      if (formula && !is_for_excel_) warn_of_formula(ordinal_at(batch.ordinals, *formula));
+      most_bytes += writers.emplace_back(std::move(cells), Quoting{delimiter_, columns.size() == 1}).most_bytes();
     }
     const std::shared_ptr<Bytes> text = buffers_.borrow();
     char* out = text->room(most_bytes);
@@ -141,19 +188,39 @@ class CsvWriter final : public Writer {
 
   void finish() override { buffers_.release_spares(); }
 
+  [[nodiscard]] Seam seam(InputStream& old) const override {
+    const std::vector<std::string> found =
+        read_header(read_lines_to_end(old, preamble_.size() * kHeaderSlack), delimiter_);
+    const std::vector<std::string> wanted = read_header(preamble_, delimiter_);
+    if (has_header_ && found != wanted) {
+      const std::string_view between(&delimiter_, 1);
+      throw BadValue(fmt::format("its header is {}, and that of {} is {}", excerpt(join(found, between)),
+                                 writing_.dataset, excerpt(join(wanted, between))),
+                     "write the same columns in the same order, with the file's `delimiter`");
+    }
+    return {.skipped = preamble_.size()};
+  }
+
  private:
+  void guard_name(std::string& name) const {
+    if (!is_for_excel_) return warn_of_formula(kNoOrdinal);
+    name.insert(0, 1, '\'');
+  }
+
   void warn_of_formula(Ordinal ordinal) const {
     writing_.context.warn(
         warning("formula", writing_.span,
                 fmt::format("{} has text that starts with =, +, - or @, which a spreadsheet would run as a formula",
                             writing_.dataset),
-                "in a spreadsheet, import the file's columns as text"),
+                "if the file is for a spreadsheet, set the option `excel: true`"),
         0, ordinal);
   }
 
   const Writing& writing_;
   char delimiter_;
-  bool has_header_;
+  bool is_for_excel_;
+  bool has_header_ = false;
+  std::string preamble_;  // all before the first record
   OutputStream* output_ = nullptr;
   BufferPool buffers_;
 };

@@ -41,6 +41,27 @@ char* close_with(char* out, const char* first, char closer) {
   return out;
 }
 
+// Copies compact JSON without its null members.
+char* write_without_nulls(char* out, std::string_view json) {
+  constexpr std::string_view kNullValue = ":null";
+  for (std::size_t at = 0; at < json.size();) {
+    std::size_t end = at + 1;
+    if (json[at] == '"') {
+      while (json[end] != '"') end += json[end] == '\\' ? 2 : 1;
+      ++end;
+    }
+    if (json.substr(end).starts_with(kNullValue)) {
+      end += kNullValue.size();
+      end += json[end] == ',' ? 1 : 0;
+    } else {
+      if (json[at] == '}' && out[-1] == ',') --out;
+      out = std::copy(json.begin() + at, json.begin() + end, out);
+    }
+    at = end;
+  }
+  return out;
+}
+
 std::size_t count_rows(const Column& column, State state) {
   if (!column.states) return state == State::present ? column.size : 0;
   return count_byte({column.states.as<char>(), column.size}, static_cast<char>(state));
@@ -162,6 +183,7 @@ char* JsonEncoder::write_map(char* out, std::size_t row) const {
 
 char* JsonEncoder::write_other(char* out, std::size_t row) const {
   if (kind_ == Kind::map) return write_map(out, row);
+  if (kind_ == Kind::json && omit_nulls_) return write_without_nulls(out, column_->text(row));
   if (kind_ == Kind::json) return copy_padded(out, column_->text(row).data(), column_->text(row).size());
   if (kind_ == Kind::binary) return write_escaped(out, encode_base64(column_->text(row)));
   const bool bare = kind_ == Kind::boolean || (kind_ == Kind::real && std::isfinite(column_->at<double>(row)));
