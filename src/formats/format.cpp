@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include "formats/csv/csv.h"
+#include "formats/ipc/ipc.h"
 #include "formats/json/json.h"
 #include "formats/parquet/parquet.h"
 
@@ -8,7 +9,8 @@ namespace treefold {
 
 std::span<const Format> formats() {
   static const std::vector<Format> all{
-      csv_format(), tsv_format(), json_format(), ndjson_format(), parquet_format(),
+      csv_format(),     tsv_format(),      json_format(),       ndjson_format(),
+      parquet_format(), ipc_file_format(), ipc_stream_format(),
   };
   return all;
 }

@@ -8,8 +8,8 @@
 //   an inlined field              as any other              treefold:inlined
 //
 // Absent values become null. Of Arrow's own types, uint64 is decimal(20,0), a duration is a decimal of seconds, a
-// short float is the double that prints the same, a UUID or a decimal beyond 38 digits is text, and a map with
-// nested keys is an array of its entries.
+// short float is the double that prints the same, a UUID, an interval or a decimal beyond 38 digits is text, a
+// map with nested keys is an array of its entries, and a union of several types is json.
 #pragma once
 
 #include <memory>
@@ -20,15 +20,19 @@
 namespace arrow {
 class Array;
 class DataType;
+class Field;
 class Schema;
 }  // namespace arrow
 
 namespace treefold {
 
+// `records` with what lies below 48 levels as `json`, since Arrow cannot read back a schema that is much deeper.
+TypePtr storable_type(const TypePtr& records);
 // `records` is a struct.
 std::shared_ptr<arrow::Schema> to_arrow_schema(const Type& records);
 // A repeated name gets a number. Throws BadValue for a type that has no counterpart.
 TypePtr from_arrow_schema(const arrow::Schema& schema);
+TypePtr from_arrow_field(const arrow::Field& field);
 
 // `type` is the column's, as `to_arrow_schema` gives it. Offsets have 32 bits, and buffers are shared where the
 // layouts agree. Throws BadValue.

@@ -2,11 +2,15 @@
 // list, and elements that no list uses. They are left out here.
 #include <arrow/array/array_dict.h>
 #include <arrow/array/array_nested.h>
+#include <arrow/array/array_run_end.h>
 #include <arrow/extension_type.h>
+#include <arrow/util/ree_util.h>
 
 #include "base/errors.h"
+#include "formats/arrow/bridge.h"
 #include "formats/arrow/plain_values.h"
 #include "formats/arrow/status.h"
+#include "formats/typed/foreign_types.h"
 #include "values/gather.h"
 #include "values/type_text.h"
 
@@ -101,6 +105,25 @@ Column lists(const arrow::Array& untyped, Column column, const Usage& usage) {
   return column;
 }
 
+// Converts only the stretch that `rows` lie in.
+Column values_at(const arrow::Array& array, Rows& rows, const TypePtr& type, const Usage& usage) {
+  Row begin = kNoRow;
+  Row end = 0;
+  for (const Row row : rows) {
+    begin = std::min(begin, row);
+    end = std::max<Row>(end, row + 1);  // kNoRow wraps to 0
+  }
+  begin = std::min(begin, end);
+  for (Row& row : rows) row -= row == kNoRow ? 0 : begin;
+  try {
+    return gather(convert(*array.Slice(begin, end - begin), type, usage, {}), rows);
+  } catch (BadValue& bad) {
+    const Row* first_use = std::ranges::find(rows, bad.row);
+    bad.row = first_use == rows.end() ? 0 : static_cast<std::size_t>(first_use - rows.begin());
+    throw;
+  }
+}
+
 Column looked_up(const arrow::DictionaryArray& array, const Column& column, const Usage& usage) {
   const arrow::Array& dictionary = *array.dictionary();
   Rows rows(column.size, kNoRow);
@@ -110,13 +133,40 @@ Column looked_up(const arrow::DictionaryArray& array, const Column& column, cons
     if (index < 0 || index >= dictionary.length()) throw ArrowFailure("an index lies outside its dictionary");
     rows[row] = static_cast<Row>(index);
   }
-  try {
-    return gather(convert(dictionary, column.type, usage, {}), rows);
-  } catch (BadValue& bad) {
-    const Row* first_use = std::ranges::find(rows, bad.row);
-    bad.row = first_use == rows.end() ? 0 : static_cast<std::size_t>(first_use - rows.begin());
-    throw;
+  return values_at(dictionary, rows, column.type, usage);
+}
+
+Column runs(const arrow::RunEndEncodedArray& array, const Column& column, const Usage& usage) {
+  const arrow::ArraySpan span(*array.data());
+  Rows rows(column.size, kNoRow);
+  for (std::size_t row = 0; row < column.size; ++row) {
+    if (column.is_missing(row)) continue;
+    rows[row] = static_cast<Row>(arrow::ree_util::FindPhysicalIndex(span, static_cast<std::int64_t>(row), span.offset));
   }
+  return values_at(*array.values(), rows, column.type, usage);
+}
+
+Column alternatives(const arrow::UnionArray& array, const Column& column) {
+  std::vector<Rows> used(static_cast<std::size_t>(array.num_fields()));
+  Vec<std::size_t> choices(column.size);
+  for (std::size_t row = 0; row < column.size; ++row) {
+    const auto at = static_cast<std::int64_t>(row);
+    const bool is_dense = array.mode() == arrow::UnionMode::DENSE;
+    const std::int64_t index = is_dense ? static_cast<const arrow::DenseUnionArray&>(array).value_offset(at) : at;
+    choices[row] = static_cast<std::size_t>(array.child_id(at));
+    used[choices[row]].push_back(column.is_missing(row) ? kNoRow : static_cast<Row>(index));
+  }
+  std::vector<Column> branches;
+  for (int i = 0; i < array.num_fields(); ++i) {
+    try {
+      branches.push_back(values_at(*array.field(i), used[branches.size()], from_arrow_field(*array.type()->field(i)),
+                                   Usage::everything()));
+    } catch (BadValue& bad) {
+      bad.row = row_of_branch_value(choices, branches.size(), bad.row);
+      throw;
+    }
+  }
+  return merge_branches(column.type, std::move(branches), choices);
 }
 
 Column convert(const arrow::Array& array, const TypePtr& type, const Usage& usage, const Buffer& parent_states) {
@@ -141,6 +191,11 @@ Column convert(const arrow::Array& array, const TypePtr& type, const Usage& usag
       return lists<arrow::LargeListViewArray>(array, column, usage);
     case arrow::Type::DICTIONARY:
       return looked_up(static_cast<const arrow::DictionaryArray&>(array), column, usage);
+    case arrow::Type::RUN_END_ENCODED:
+      return runs(static_cast<const arrow::RunEndEncodedArray&>(array), column, usage);
+    case arrow::Type::SPARSE_UNION:
+    case arrow::Type::DENSE_UNION:
+      return alternatives(static_cast<const arrow::UnionArray&>(array), column);
     default:
       return plain_from_arrow(array, column);
   }

@@ -5,14 +5,13 @@
 #include <arrow/array/array_decimal.h>
 #include <arrow/array/array_primitive.h>
 #include <arrow/util/float16.h>
-#include <arrow/util/utf8.h>
 
 #include <charconv>
 #include <cmath>
 
 #include "base/errors.h"
-#include "base/strings.h"
 #include "formats/arrow/status.h"
+#include "formats/typed/foreign_values.h"
 #include "values/calendar.h"
 #include "values/parse.h"
 
@@ -53,39 +52,14 @@ Column fill_from(const arrow::Array& array, Column column, const Convert& conver
   });
 }
 
-// `push(row)` adds a present row's value to `builder`.
-template <class Push>
-Column build(const Column& column, ColumnBuilder& builder, const Push& push) {
-  builder.reserve(column.size);
-  for (std::size_t row = 0; row < column.size; ++row) {
-    try {
-      if (column.is_missing(row)) {
-        builder.push_missing();
-      } else {
-        push(static_cast<std::int64_t>(row));
-      }
-    } catch (BadValue& bad) {
-      bad.row = row;
-      throw;
-    }
-  }
-  return std::move(builder).finish();
-}
-
-template <class... Precision>
-double reread(float value, Precision... precision) {
-  std::array<char, 32> text{};
-  const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, precision...).ptr;
-  double read = 0;
-  std::from_chars(text.data(), end, read);
-  return read;
-}
-
 // Through the fewest digits that give the same half again.
 double half_as_double(std::uint16_t bits) {
   const float value = arrow::util::Float16::FromBits(bits).ToFloat();
   for (int places = 0; std::isfinite(value) && places < 5; ++places) {
-    const double shortened = reread(value, places);
+    std::array<char, 32> text{};
+    const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, places).ptr;
+    double shortened = 0;
+    std::from_chars(text.data(), end, shortened);
     if (arrow::util::Float16::FromDouble(shortened).bits() == bits) return shortened;
   }
   return value;
@@ -114,8 +88,8 @@ template <class Array, class Stored>
 Column decimals_or_text(const arrow::Array& array, const Column& column) {
   if (column.type->kind == Kind::decimal) return decimals<Stored>(array, column);
   ColumnBuilder builder(column.type);
-  return build(column, builder,
-               [&](std::int64_t row) { builder.push(static_cast<const Array&>(array).FormatValue(row)); });
+  return build_present(column, builder,
+                       [&](std::int64_t row) { builder.push(static_cast<const Array&>(array).FormatValue(row)); });
 }
 
 template <class Stored, class ArrowType>
@@ -143,27 +117,6 @@ std::int64_t days_of_millis(std::int64_t millis) {
   return days;
 }
 
-void check_utf8(const Column& column) {
-  arrow::util::InitializeUTF8();
-  const std::string_view bytes = column.all_bytes();
-  if (arrow::util::ValidateUTF8(bytes) && std::ranges::all_of(offsets_of(column), [&](std::size_t offset) {
-        return offset == bytes.size() || starts_character(bytes[offset]);
-      })) {
-    return;
-  }
-  std::size_t row = 0;
-  while (arrow::util::ValidateUTF8(column.text(row))) ++row;
-  BadValue bad(fmt::format("the text {} goes on with bytes that are not UTF-8", excerpt(column.text(row))));
-  bad.row = row;
-  throw std::move(bad);
-}
-
-// Text that is more than a copy: JSON is checked and made compact, and string(n) is measured.
-Column parsed(const Column& text, const TypePtr& type) {
-  ColumnBuilder builder(type);
-  return build(text, builder, [&](std::size_t row) { push_parsed(builder, text.text(row), Rounding::forbid); });
-}
-
 // In one copy, which needs the nulls to be empty.
 template <class Array>
 bool copy_whole(const Array& array, Column& column) {
@@ -186,26 +139,18 @@ Column texts(const arrow::Array& untyped, Column column) {
   const auto& array = static_cast<const Array&>(untyped);
   bool copied = false;
   if constexpr (requires { array.raw_value_offsets(); }) copied = copy_whole(array, column);
-  const TypePtr type = column.type;
-  if (!copied) {
-    ColumnBuilder builder(plain_type(Kind::binary));
-    column = build(column, builder, [&](std::int64_t row) { builder.push(array.GetView(row)); });
-    column.type = type;
-  }
-  if (type->kind == Kind::binary) return column;
-  check_utf8(column);
-  return type->kind == Kind::string && type->max_length == 0 ? column : parsed(column, type);
+  if (copied) return checked_text(column, column.type);
+  ColumnBuilder builder(plain_type(Kind::binary));
+  return checked_text(build_present(column, builder, [&](std::int64_t row) { builder.push(array.GetView(row)); }),
+                      column.type);
 }
 
-Column uuids(const arrow::FixedSizeBinaryArray& array, const Column& column) {
+// `text_of(value)` spells a value of the array.
+template <class Array, class TextOf>
+Column spelled(const arrow::Array& array, const Column& column, const TextOf& text_of) {
   ColumnBuilder builder(column.type);
-  return build(column, builder, [&](std::int64_t row) {
-    for (int i = 0; i < array.byte_width(); ++i) {
-      if (i == 4 || i == 6 || i == 8 || i == 10) builder.text_bytes().push_back('-');
-      fmt::format_to(builder.text_bytes().extend(2), "{:02x}", array.GetValue(row)[i]);
-    }
-    builder.end_text();
-  });
+  return build_present(column, builder,
+                       [&](std::int64_t row) { builder.push(text_of(static_cast<const Array&>(array).GetView(row))); });
 }
 
 }  // namespace
@@ -240,7 +185,7 @@ Column plain_from_arrow(const arrow::Array& array, const Column& column) {
     case Id::HALF_FLOAT:
       return fill_from<std::uint16_t, double>(array, column, half_as_double);
     case Id::FLOAT:
-      return fill_from<float, double>(array, column, reread<>);
+      return fill_from<float, double>(array, column, float_as_double);
     case Id::DOUBLE:
       return fill_from<double, double>(array, column);
     case Id::DECIMAL32:
@@ -269,8 +214,17 @@ Column plain_from_arrow(const arrow::Array& array, const Column& column) {
     case Id::BINARY_VIEW:
       return texts<arrow::BinaryViewArray>(array, column);
     case Id::FIXED_SIZE_BINARY:
-      return column.type->kind == Kind::string ? uuids(static_cast<const arrow::FixedSizeBinaryArray&>(array), column)
+      return column.type->kind == Kind::string ? spelled<arrow::FixedSizeBinaryArray>(array, column, uuid_text)
                                                : texts<arrow::FixedSizeBinaryArray>(array, column);
+    case Id::INTERVAL_MONTHS:
+      return spelled<arrow::MonthIntervalArray>(array, column, [](int months) { return interval_text(months, 0, 0); });
+    case Id::INTERVAL_DAY_TIME:
+      return spelled<arrow::DayTimeIntervalArray>(array, column, [](const auto& value) {
+        return interval_text(0, value.days, value.milliseconds * kNanosPerMilli);
+      });
+    case Id::INTERVAL_MONTH_DAY_NANO:
+      return spelled<arrow::MonthDayNanoIntervalArray>(
+          array, column, [](const auto& value) { return interval_text(value.months, value.days, value.nanoseconds); });
     default:
       throw ArrowFailure(fmt::format("{} is not a plain type", array.type()->ToString()));
   }

@@ -5,23 +5,31 @@
 #include <arrow/type_traits.h>
 #include <arrow/util/key_value_metadata.h>
 
-#include <unordered_set>
-
 #include "base/errors.h"
 #include "base/limits.h"
-#include "base/strings.h"
 #include "formats/arrow/bridge.h"
+#include "formats/typed/foreign_types.h"
 #include "values/type_text.h"
 
 namespace treefold {
 namespace {
 
-constexpr const char* kTypeKey = "treefold:type";
 constexpr const char* kPlaceholderKey = "treefold:placeholder";
-constexpr const char* kInlinedKey = "treefold:inlined";
-constexpr const char* kDescriptionKey = "description";
 
 constexpr int kUnsignedDigits = 20;
+
+constexpr std::size_t kDeepestSchema = 48;
+
+TypePtr within_depth(const TypePtr& type, std::size_t levels) {
+  if (!type->is_nested()) return type;
+  if (levels == 0) return plain_type(Kind::json);
+  if (type->kind == Kind::array) return with_element(*type, within_depth(type->element, levels - 1));
+  if (type->kind == Kind::map)
+    return with_element(*type, within_depth(type->element, std::max<std::size_t>(levels, 2) - 1));
+  std::vector<Field> fields = type->fields;
+  for (Field& field : fields) field.type = within_depth(field.type, levels - 1);
+  return with_fields(*type, std::move(fields));
+}
 
 std::shared_ptr<arrow::Field> arrow_field(const Field& field, bool is_key = false);
 
@@ -93,9 +101,6 @@ TypePtr own_struct(const arrow::FieldVector& arrow_fields, std::size_t depth) {
       !note(*arrow_fields[0], kPlaceholderKey).empty()) {
     return struct_type({});
   }
-  std::unordered_set<std::string> given;
-  for (const auto& field : arrow_fields) given.insert(field->name());
-  std::unordered_set<std::string> taken;
   std::vector<Field> fields;
   for (const auto& field : arrow_fields) {
     try {
@@ -104,17 +109,18 @@ TypePtr own_struct(const arrow::FieldVector& arrow_fields, std::size_t depth) {
       bad.inside(spell_name(field->name()));
       throw;
     }
-    std::string& name = fields.back().name;
-    if (find_invalid_utf8(name)) throw BadValue(fmt::format("the name {} is not UTF-8", excerpt(name)));
-    if (taken.insert(name).second) continue;
-    for (int number = 2; !given.insert(name).second; ++number) name = fmt::format("{}_{}", field->name(), number);
   }
-  return struct_type(std::move(fields));
+  return foreign_struct(std::move(fields));
 }
 
 TypePtr own_map(const arrow::MapType& map, std::size_t depth) {
-  const TypePtr entries = map_type(own_field(*map.key_field(), depth).type, own_field(*map.item_field(), depth).type);
-  return entries->key_type()->is_nested() ? array_type(entries->element) : entries;
+  return foreign_map(own_field(*map.key_field(), depth).type, own_field(*map.item_field(), depth).type);
+}
+
+TypePtr own_union(const arrow::DataType& type, std::size_t depth) {
+  std::vector<TypePtr> branches;
+  for (const auto& field : type.fields()) branches.push_back(own_field(*field, depth).type);
+  return union_type(branches);
 }
 
 TypePtr own_decimal(const arrow::DecimalType& decimal) {
@@ -140,6 +146,9 @@ TypePtr own_type(const arrow::DataType& type, std::size_t depth) {
     case arrow::Type::STRING:
     case arrow::Type::LARGE_STRING:
     case arrow::Type::STRING_VIEW:
+    case arrow::Type::INTERVAL_MONTHS:
+    case arrow::Type::INTERVAL_DAY_TIME:
+    case arrow::Type::INTERVAL_MONTH_DAY_NANO:
       return plain_type(Kind::string);
     case arrow::Type::BINARY:
     case arrow::Type::LARGE_BINARY:
@@ -162,6 +171,11 @@ TypePtr own_type(const arrow::DataType& type, std::size_t depth) {
       return own_struct(type.fields(), depth + 1);
     case arrow::Type::MAP:
       return own_map(static_cast<const arrow::MapType&>(type), depth + 1);
+    case arrow::Type::SPARSE_UNION:
+    case arrow::Type::DENSE_UNION:
+      return own_union(type, depth + 1);
+    case arrow::Type::RUN_END_ENCODED:
+      return own_field(*type.field(1), depth + 1).type;
     case arrow::Type::DICTIONARY:
       return own_type(*static_cast<const arrow::DictionaryType&>(type).value_type(), depth);
     case arrow::Type::EXTENSION: {
@@ -181,27 +195,19 @@ TypePtr own_type(const arrow::DataType& type, std::size_t depth) {
   throw BadValue(fmt::format("no type holds Arrow's {}", type.ToString()), "convert the column where the data is made");
 }
 
-// Other programs pass metadata on with columns that they have changed, so a note counts only where it can hold.
-TypePtr noted_type(const arrow::Field& field, TypePtr stored) {
-  const std::string text = note(field, kTypeKey);
-  if (text.empty() || !arrow::is_string(field.type()->id())) return stored;
-  try {
-    const TypePtr noted = parse_type({.value = text});
-    return noted->kind == Kind::string || noted->kind == Kind::json || noted->kind == Kind::null ? noted : stored;
-  } catch (const Error&) {
-    return stored;
-  }
-}
-
 Field own_field(const arrow::Field& field, std::size_t depth) {
-  const TypePtr type = noted_type(field, own_type(*field.type(), depth));
-  return {.name = field.name(),
-          .type = type,
-          .inlined = (type->kind == Kind::map || type->kind == Kind::json) && !note(field, kInlinedKey).empty(),
-          .description = note(field, kDescriptionKey)};
+  TypePtr type = own_type(*field.type(), depth);
+  if (arrow::is_string(field.type()->id())) {
+    type = noted_type(note(field, kTypeKey), {Kind::string, Kind::json, Kind::null}, type);
+  }
+  return noted_field(field.name(), type, !note(field, kInlinedKey).empty(), note(field, kDescriptionKey));
 }
 
 }  // namespace
+
+TypePtr storable_type(const TypePtr& records) { return within_depth(records, kDeepestSchema); }
+
+TypePtr from_arrow_field(const arrow::Field& field) { return own_field(field, 0).type; }
 
 std::shared_ptr<arrow::Schema> to_arrow_schema(const Type& records) { return arrow::schema(arrow_fields(records)); }
 

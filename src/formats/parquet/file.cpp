@@ -36,14 +36,13 @@ class LeafSelector {
  public:
   explicit LeafSelector(std::vector<Leaf>& leaves) : leaves_(leaves) {}
 
-  // `usage` is of `to`, and `read` becomes that of `from`, which is the type of `stored`.
-  void select(const SchemaField& stored, const Type& from, const Type& to, const Usage& usage, Usage& read) {
-    const bool divides =
-        !usage.is_whole() && from.kind == to.kind && stored.field->type()->id() != arrow::Type::EXTENSION;
-    if (divides && from.kind == Kind::array) {
-      descend(stored, 0, *from.element, *to.element, usage, read);
-    } else if (divides && !from.fields.empty()) {
-      select_fields(stored, from, to, usage, read);
+  // `type` is that of `stored`. `read` becomes `usage` and what must be read with it.
+  void select(const SchemaField& stored, const Type& type, const Usage& usage, Usage& read) {
+    const bool divides = !usage.is_whole() && stored.field->type()->id() != arrow::Type::EXTENSION;
+    if (divides && type.kind == Kind::array) {
+      descend(stored, 0, *type.element, usage, read);
+    } else if (divides && !type.fields.empty()) {
+      select_fields(stored, type, usage, read);
     } else {
       read.use_whole();
       add_all_leaves(stored, path_, leaves_);
@@ -51,24 +50,19 @@ class LeafSelector {
   }
 
  private:
-  void descend(const SchemaField& stored, std::size_t child, const Type& from, const Type& to, const Usage& usage,
-               Usage& read) {
+  void descend(const SchemaField& stored, std::size_t child, const Type& type, const Usage& usage, Usage& read) {
     path_.push_back(child);
-    select(stored.children.at(child), from, to, usage, read);
+    select(stored.children.at(child), type, usage, read);
     path_.pop_back();
   }
 
-  void select_fields(const SchemaField& stored, const Type& from, const Type& to, const Usage& usage, Usage& read) {
+  void select_fields(const SchemaField& stored, const Type& type, const Usage& usage, Usage& read) {
     const std::size_t known = leaves_.size();
-    const auto matches = match_fields(to, from);
-    for (std::size_t i = 0; i < matches.size(); ++i) {
-      const auto match = matches[i];
-      if (!match || usage.field(i) == nullptr) continue;
-      descend(stored, *match, *from.fields[*match].type, *to.fields[i].type, *usage.field(i), read.use_field(*match));
+    for (std::size_t i = 0; i < type.fields.size(); ++i) {
+      if (const Usage* field = usage.field(i)) descend(stored, i, *type.fields[i].type, *field, read.use_field(i));
     }
     // Only a leaf tells where the struct is null, and how long the arrays above it are.
-    const Type& first = *from.fields.front().type;
-    if (leaves_.size() == known) descend(stored, 0, first, first, Usage(), read.use_field(0));
+    if (leaves_.size() == known) descend(stored, 0, *type.fields.front().type, Usage(), read.use_field(0));
   }
 
   std::vector<Leaf>& leaves_;
@@ -139,16 +133,13 @@ std::set<int> ParquetFile::find_nanosecond_leaves(const Context& context) const 
   return found;
 }
 
-std::vector<FieldSelection> ParquetFile::select(const Type& to, const Usage& usage) const {
+std::vector<FieldSelection> ParquetFile::select(const Usage& usage) const {
   std::vector<FieldSelection> selections;
-  const auto matches = match_fields(to, *type_);
-  for (std::size_t i = 0; i < matches.size(); ++i) {
-    const auto match = matches[i];
-    if (!match || usage.field(i) == nullptr) continue;
-    FieldSelection& selection = selections.emplace_back(*match);
+  for (std::size_t i = 0; i < type_->fields.size(); ++i) {
+    if (usage.field(i) == nullptr) continue;
+    FieldSelection& selection = selections.emplace_back(i);
     LeafSelector(selection.leaves)
-        .select(reader_->manifest().schema_fields[*match], *type_->fields[*match].type, *to.fields[i].type,
-                *usage.field(i), selection.usage);
+        .select(reader_->manifest().schema_fields[i], *type_->fields[i].type, *usage.field(i), selection.usage);
   }
   return selections;
 }
@@ -167,25 +158,6 @@ std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t
   arrays.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   return unwrap(parquet::arrow::FileReader::Make(arrow::system_memory_pool(),
                                                  parquet::ParquetFileReader::Open(input_, pages, metadata_), arrays));
-}
-
-void rethrow_in_file(const std::string& file, std::optional<std::uint64_t> first_row) {
-  const auto damaged = [&](const std::exception& failure) {
-    return data_error("bad-parquet", fmt::format("{} cannot be read as Parquet: {}", file, trim(failure.what())))
-        .with_place(DataPlace{.file = file})
-        .with_hint("check that the file is whole; if it is in another format, say which with `format`");
-  };
-  try {
-    throw;
-  } catch (const BadValue& bad) {
-    throw data_error("bad-value", bad.message)
-        .with_place(DataPlace{.file = file, .row = first_row ? *first_row + bad.row + 1 : 0, .path = bad.path})
-        .with_hint(bad.hint);
-  } catch (const parquet::ParquetException& failure) {
-    throw damaged(failure);
-  } catch (const ArrowFailure& failure) {
-    throw damaged(failure);
-  }
 }
 
 }  // namespace treefold

@@ -1,7 +1,6 @@
 // One Parquet file that is open for reading: its type, and which of its leaves a job needs.
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <optional>
 #include <set>
@@ -24,6 +23,8 @@ class RandomAccessFile;
 }
 
 namespace treefold {
+
+inline constexpr const char* kParquetName = "Parquet";
 
 // A column of plain values, as the file stores it.
 struct Leaf {
@@ -54,8 +55,8 @@ class ParquetFile {
   [[nodiscard]] parquet::ParquetFileReader& pages() const;
   [[nodiscard]] bool is_int96(const Leaf& leaf) const;
 
-  // What must be read to give the fields that `usage` names of records that are cast to `to`.
-  [[nodiscard]] std::vector<FieldSelection> select(const Type& to, const Usage& usage) const;
+  // What must be read to give the fields that `usage` names.
+  [[nodiscard]] std::vector<FieldSelection> select(const Usage& usage) const;
   // A reader of its own, whose batches have this many rows.
   [[nodiscard]] std::unique_ptr<parquet::arrow::FileReader> open_arrays(std::size_t batch_rows) const;
 
@@ -68,9 +69,5 @@ class ParquetFile {
   std::unique_ptr<parquet::arrow::FileReader> reader_;
   TypePtr type_;
 };
-
-// In a handler: throws the exception again, as an `Error` in `file`. A BadValue's row counts from `first_row`,
-// if the value lies in a row.
-[[noreturn]] void rethrow_in_file(const std::string& file, std::optional<std::uint64_t> first_row = {});
 
 }  // namespace treefold

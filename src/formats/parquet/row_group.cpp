@@ -9,6 +9,7 @@
 #include "formats/arrow/bridge.h"
 #include "formats/arrow/status.h"
 #include "formats/parquet/int96.h"
+#include "formats/typed/typed_reader.h"
 #include "values/gather.h"
 #include "values/type_text.h"
 
@@ -131,9 +132,9 @@ void RowGroupDecoder::advance(std::size_t field) {
       ++cursor.next_chunk;
     } catch (BadValue& bad) {
       bad.inside(spell_name(file.type()->fields[selection_->fields[field].field].name));
-      rethrow_in_file(file.name(), first_row_ + (cursor.next_chunk * chunk_rows_));
+      rethrow_in_file(kParquetName, file.name(), first_row_ + (cursor.next_chunk * chunk_rows_));
     } catch (...) {
-      rethrow_in_file(file.name());
+      rethrow_in_file(kParquetName, file.name());
     }
   } catch (...) {
     cursor.failure = std::current_exception();

@@ -2,6 +2,7 @@
 #include <parquet/exception.h>
 
 #include "base/errors.h"
+#include "formats/arrow/bridge.h"
 #include "formats/arrow/status.h"
 #include "formats/parquet/encoder.h"
 #include "formats/parquet/parquet.h"
@@ -18,20 +19,6 @@ constexpr std::size_t kGroupBytes = std::size_t{32} << 20;
 // Short batches cost more to keep than their values do, so runs of them are joined.
 constexpr std::size_t kShortRows = 256;
 constexpr std::size_t kShortRun = 128;
-
-// Arrow cannot read back a stored schema that is much deeper. What lies below is written as `json`.
-constexpr std::size_t kDeepestSchema = 48;
-
-TypePtr within_depth(const TypePtr& type, std::size_t levels) {
-  if (!type->is_nested()) return type;
-  if (levels == 0) return plain_type(Kind::json);
-  if (type->kind == Kind::array) return with_element(*type, within_depth(type->element, levels - 1));
-  if (type->kind == Kind::map)
-    return with_element(*type, within_depth(type->element, std::max<std::size_t>(levels, 2) - 1));
-  std::vector<Field> fields = type->fields;
-  for (Field& field : fields) field.type = within_depth(field.type, levels - 1);
-  return with_fields(*type, std::move(fields));
-}
 
 std::size_t bytes_of(const Column& column) {
   const Layout layout = column.type->layout();
@@ -64,7 +51,7 @@ class ParquetWriter : public Writer {
  public:
   explicit ParquetWriter(const Writing& writing)
       : writing_(writing),
-        type_(within_depth(writing.type, kDeepestSchema)),
+        type_(storable_type(writing.type)),
         encoder_(type_, writing.options.find("compression")),
         filling_(encoder_.leaf_count()) {}
 

@@ -33,13 +33,14 @@ class Parquet : public testing::Test {
 
   void write(const Column& records, const std::string& file, std::size_t batch_rows = 1000, const char* options = "") {
     Commit commit;
-    Target target({.dataset = "D", .path = {file}, .options = parse_yaml("m", options)}, records.type, context_);
-    target.open(commit);
+    const auto target =
+        make_target({.dataset = "D", .path = {file}, .options = parse_yaml("m", options)}, records.type, context_);
+    target->open(commit);
     for (std::size_t row = 0; row < records.size; row += batch_rows) {
       const Column part = slice(records, row, std::min(row + batch_rows, records.size));
-      target.prepare({part, missing_column(plain_type(Kind::integer), part.size)})();
+      target->prepare({part, missing_column(plain_type(Kind::integer), part.size)}, 0)();
     }
-    target.finish();
+    target->finish();
     commit.publish();
   }
 
