@@ -23,31 +23,6 @@ Binding member_of(const Binding& of, const Expr& member) {
           .rows = of.rows};
 }
 
-// An integer for each row that stands on something.
-template <class Number>
-Column number_rows(const RowMap& rows, Number number) {
-  Vec<std::int64_t> numbers(rows.size());
-  Vec<State> states;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    numbers[i] = rows[i] == kNoRow ? 0 : number(rows[i]);
-    if (rows[i] != kNoRow) continue;
-    states.resize(rows.size(), State::present);
-    states[i] = State::null;
-  }
-  return flat_column(plain_type(Kind::integer), std::move(numbers), states.empty() ? Buffer() : std::move(states));
-}
-
-Column positions(const Binding& elements) {
-  const std::span<const Offset> offsets = offsets_of(*elements.list);
-  std::size_t list = 0;
-  return number_rows(elements.rows, [&](Row row) {
-    // Rows mostly stay in one list, or go on to the next.
-    if (row >= offsets[list + 1]) ++list;
-    if (row < offsets[list] || row >= offsets[list + 1]) list = segment_of(offsets, row);
-    return row - offsets[list];
-  });
-}
-
 }  // namespace
 
 std::vector<Column> Evaluator::values(std::span<const ExprPtr> exprs, const FramePtr& frame) const {
@@ -81,9 +56,9 @@ Binding Evaluator::locate(const Expr& expr, const FramePtr& frame) const {
 Column Evaluator::compute(const Expr& expr, const FramePtr& frame) const {
   switch (expr.form) {
     case Expr::Form::position:
-      return positions(frame->find(expr.slot));
+      return frame->find(expr.slot).positions_in_list();
     case Expr::Form::row_id:
-      return row_ids(expr, *frame);
+      return frame->find(expr.slot).numbers();
     case Expr::Form::cast:
       return absent_as_null(cast(values(*expr.args.front(), frame), expr.type, expr.cast_mode));
     case Expr::Form::choice:
@@ -115,11 +90,6 @@ Binding Evaluator::element(const Expr& expr, const FramePtr& frame) const {
   return {.column = ColumnPtr(lists.column, &list.elements()), .rows = std::move(rows)};
 }
 
-Column Evaluator::row_ids(const Expr& expr, const Frame& frame) const {
-  const std::int64_t first = 1 + (expr.index == 0 ? 0 : earlier_rows_[expr.index - 1]);
-  return number_rows(frame.find(expr.slot).rows, [&](Row row) { return first + row; });
-}
-
 Column Evaluator::call(const Expr& expr, const FramePtr& frame) const {
   std::vector<Column> args;
   args.reserve(expr.args.size());
@@ -127,6 +97,7 @@ Column Evaluator::call(const Expr& expr, const FramePtr& frame) const {
     args.push_back(arg->form == Expr::Form::constant ? arg->value : values(*arg, frame));
   }
   const auto warn = [&](Diagnostic warning, std::size_t first_row, std::uint64_t count) {
+    if (warnings_ == Warnings::drop) return;
     if (!warning.span) warning.span = expr.span.place();
     context_->warn(std::move(warning), count, frame->ordinal(first_row, &expr));
   };

@@ -9,9 +9,10 @@ namespace treefold {
 
 class Evaluator {
  public:
-  // `earlier_rows[i]` is what a `row_id` with index i + 1 adds to its row; index 0 adds nothing.
-  explicit Evaluator(Context& context, std::vector<std::int64_t> earlier_rows = {})
-      : context_(&context), earlier_rows_(std::move(earlier_rows)) {}
+  // Work that is done a second time must not count its warnings again.
+  enum class Warnings : std::uint8_t { give, drop };
+
+  explicit Evaluator(Context& context, Warnings warnings = Warnings::give) : context_(&context), warnings_(warnings) {}
 
   [[nodiscard]] Context& context() const { return *context_; }
 
@@ -31,12 +32,11 @@ class Evaluator {
  private:
   [[nodiscard]] Column compute(const Expr& expr, const FramePtr& frame) const;
   [[nodiscard]] Binding element(const Expr& expr, const FramePtr& frame) const;
-  [[nodiscard]] Column row_ids(const Expr& expr, const Frame& frame) const;
   [[nodiscard]] Column call(const Expr& expr, const FramePtr& frame) const;
   [[nodiscard]] Column aggregate(const Expr& expr, const FramePtr& frame) const;
 
   Context* context_;
-  std::vector<std::int64_t> earlier_rows_;
+  Warnings warnings_;
 };
 
 // The one value of an expression that reads no slot.

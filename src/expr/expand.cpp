@@ -42,9 +42,9 @@ FramePtr enter_lists(const Binding& lists, Slot element, const FramePtr& frame) 
 }
 
 // For each parent, the first of the rows that stand on the same thing.
-RowMap first_of_each(const RowMap& things, const RowMap& parents) {
-  const Column key = things.as_key();
-  return group_rows({&key, 1}, things.size(), parents.span()).first_rows;
+RowMap first_of_each(const Binding& things, const RowMap& parents) {
+  const Column key = things.is_copy ? things.numbers() : things.rows.as_key();
+  return group_rows({&key, 1}, key.size, parents.span()).first_rows;
 }
 
 FramePtr enter_groups(const Expansion& expansion, const FramePtr& frame) {
@@ -55,7 +55,7 @@ FramePtr enter_groups(const Expansion& expansion, const FramePtr& frame) {
   RowMap parents = std::move(rows.parents);
   RowMap members = std::move(rows.items);
   if (expansion.once_for) {
-    const RowMap kept = first_of_each(groups.members.at(*expansion.once_for).rows.at(members), parents);
+    const RowMap kept = first_of_each(groups.members.at(*expansion.once_for).at(members), parents);
     parents = parents.at(kept);
     members = members.at(kept);
   }

@@ -14,6 +14,22 @@ Ordinal ordinal_in(const Binding& binding, std::size_t row) {
   return ordinal_at(*binding.ordinals, binding.rows[row]);
 }
 
+constexpr std::int64_t kNoNumber = -1;
+
+template <class Number>
+Column number_rows(const RowMap& rows, Number number) {
+  Vec<std::int64_t> numbers(rows.size());
+  Vec<State> states;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    numbers[i] = rows[i] == kNoRow ? kNoNumber : number(rows[i]);
+    if (numbers[i] != kNoNumber) continue;
+    numbers[i] = 0;
+    states.resize(rows.size(), State::present);
+    states[i] = State::null;
+  }
+  return flat_column(plain_type(Kind::integer), std::move(numbers), states.empty() ? Buffer() : std::move(states));
+}
+
 }  // namespace
 
 RowMap RowMap::identity(std::size_t size) {
@@ -49,6 +65,23 @@ Binding Binding::at(const RowMap& picks) const {
 }
 
 Column Binding::values() const { return rows.is_identity() ? *column : gather(*column, rows.span()); }
+
+Column Binding::numbers() const {
+  const auto* numbers = column->numbers.as<std::int64_t>();
+  return number_rows(rows, [&](Row row) { return numbers == nullptr || numbers[row] == 0 ? kNoNumber : numbers[row]; });
+}
+
+Column Binding::positions_in_list() const {
+  if (is_copy) return Binding{.column = positions, .rows = rows}.values();
+  const std::span<const Offset> offsets = offsets_of(*list);
+  std::size_t at = 0;
+  return number_rows(rows, [&](Row row) {
+    // Rows mostly stay in one list, or go on to the next.
+    if (row >= offsets[at + 1]) ++at;
+    if (row < offsets[at] || row >= offsets[at + 1]) at = segment_of(offsets, row);
+    return row - offsets[at];
+  });
+}
 
 Bindings bindings_at(const Bindings& bindings, const RowMap& picks) {
   Bindings picked;

@@ -48,10 +48,17 @@ struct Binding {
   ColumnPtr ordinals;  // beside `column`, if that holds a dataset's records
   ColumnPtr list;      // whose elements `column` holds
   std::shared_ptr<const Groups> groups;
+  // Where an earlier stage has given each row its own copy, Column::numbers tell which values are one and the same,
+  // and `positions` stand in for `list`.
+  bool is_copy = false;
+  ColumnPtr positions;
 
   static Binding of(Column column);
   [[nodiscard]] Binding at(const RowMap& picks) const;
   [[nodiscard]] Column values() const;
+  // Integers, null in a row that stands on nothing.
+  [[nodiscard]] Column numbers() const;
+  [[nodiscard]] Column positions_in_list() const;
 };
 
 using Bindings = std::map<Slot, Binding>;

@@ -4,6 +4,7 @@
 // of their parents, so that "for each parent" is a run of rows.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -113,8 +114,36 @@ struct Nest {
   bool same_for_all = false;  // it reads nothing of its parent
 };
 
+// A slot on its way from one stage to the next, as two fields of a record: its value, and what goes beside it.
+struct Carried {
+  enum class Beside : std::uint8_t { nothing, ordinal, position };
+
+  Slot slot = 0;
+  TypePtr type;
+  Usage usage;  // the rest of the value stays behind
+  Beside beside = Beside::nothing;
+  bool needs_numbers = false;  // it lies in no dataset, and yet its copies must be known for copies
+  bool is_null = false;        // nothing binds it, as on the left of an unmatched right row
+};
+
+// Binds `slot` to records that hold `carried`, and then `keys`. `record` stands on the stage's first input.
+struct Pack {
+  Slot slot = 0;
+  Slot record = 0;
+  TypePtr type;
+  std::vector<Carried> carried;
+  std::vector<ExprPtr> keys;
+};
+
+// Binds again what the records under `from` carry. With `group`, each of them is a whole group of such records.
+struct Unpack {
+  Slot from = 0;
+  std::vector<Carried> carried;
+  std::optional<Slot> group;
+};
+
 struct Op {
-  std::variant<Expansion, Filter, Join, Group, Compute, Blank, Record, Distinct, Sort, Limit, Nest> what;
+  std::variant<Expansion, Filter, Join, Group, Compute, Blank, Record, Distinct, Sort, Limit, Nest, Pack, Unpack> what;
 };
 
 template <class... Cases>
@@ -129,8 +158,9 @@ void each_expr(const Op& op, const std::function<void(const ExprPtr&)>& visit);
 // Whether the result depends on a slot below `first`, or on chance.
 bool depends_on_slots_before(std::span<const Op> ops, Slot first);
 
-// `record` stands on the first input, and `result` is used whole.
-void mark_usage(const Ops& ops, Slot record, const Expr& result, std::span<Usage* const> inputs);
+// Marks what `ops` use of the `slots` that they start with, and of the inputs that they join. `result` is used whole.
+void mark_usage(std::span<const Op> ops, const Expr& result, std::map<Slot, Usage*> slots,
+                std::span<Usage* const> inputs);
 std::vector<std::string> describe(const Ops& ops);
 
 }  // namespace treefold

@@ -58,6 +58,7 @@ std::string op_text(const Op& op) {
             return fmt::format("{} {}{}", kShapeNames[static_cast<std::size_t>(nest.shape)], nest.label,
                                nest.same_for_all ? ", once for all parents" : "");
           },
+          [&](const Pack& pack) { return pack.keys.empty() ? std::string() : "find the keys " + listed(op); },
           [](const auto&) { return std::string(); },
       },
       op.what);

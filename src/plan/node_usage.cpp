@@ -10,11 +10,20 @@ bool holds_structs(const Type& type) {
   return type.kind == Kind::array ? holds_structs(*type.element) : type.kind == Kind::structure;
 }
 
+void add_usage(const Usage& more, const Type& type, Usage& usage) {
+  if (more.is_whole()) return usage.use_whole();
+  if (type.is_list()) return add_usage(more, *type.element, usage);
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    if (const Usage* field = more.field(i)) add_usage(*field, *type.fields[i].type, usage.use_field(i));
+  }
+}
+
 class UsageMarker {
  public:
-  UsageMarker(Slot record, std::span<Usage* const> inputs) : inputs_(inputs), slots_{{record, inputs.front()}} {}
+  UsageMarker(std::map<Slot, Usage*> slots, std::span<Usage* const> inputs)
+      : inputs_(inputs), slots_(std::move(slots)) {}
 
-  void mark(const Ops& ops) {
+  void mark(std::span<const Op> ops) {
     for (const Op& op : ops) {
       if (const auto* expansion = std::get_if<Expansion>(&op.what)) {
         enter(*expansion);
@@ -29,6 +38,7 @@ class UsageMarker {
         mark(join->side.ops);
       }
       if (const auto* nest = std::get_if<Nest>(&op.what)) mark(nest->ops);
+      if (const auto* pack = std::get_if<Pack>(&op.what)) carry(*pack);
       each_expr(op, [&](const ExprPtr& expr) { use(*expr); });
     }
   }
@@ -38,6 +48,13 @@ class UsageMarker {
   }
 
  private:
+  void carry(const Pack& pack) {
+    for (const Carried& carried : pack.carried) {
+      Usage* usage = carried.is_null ? nullptr : slots_[carried.slot];
+      if (usage != nullptr) add_usage(carried.usage, *carried.type, *usage);
+    }
+  }
+
   void enter(const Expansion& expansion) {
     if (expansion.list) slots_[expansion.element] = trace(*expansion.list);
     for (const auto& [from, to] : expansion.members) slots_[to] = slots_[from];
@@ -77,8 +94,9 @@ class UsageMarker {
 
 }  // namespace
 
-void mark_usage(const Ops& ops, Slot record, const Expr& result, std::span<Usage* const> inputs) {
-  UsageMarker marker(record, inputs);
+void mark_usage(std::span<const Op> ops, const Expr& result, std::map<Slot, Usage*> slots,
+                std::span<Usage* const> inputs) {
+  UsageMarker marker(std::move(slots), inputs);
   marker.mark(ops);
   marker.use(result);
 }

@@ -43,6 +43,8 @@ void each_expr(const Op& op, const std::function<void(const ExprPtr&)>& visit) {
                  },
                  [](const Limit&) {},
                  [&](const Nest& nest) { all({nest.key, nest.value}); },
+                 [&](const Pack& pack) { all(pack.keys); },
+                 [](const Unpack&) {},
              },
              op.what);
 }

@@ -1,8 +1,8 @@
 #include "steps/columns.h"
 
 #include "steps/node/expressions.h"
-#include "steps/node/operator.h"
 #include "steps/node/rows.h"
+#include "steps/node/stages.h"
 
 namespace treefold {
 
@@ -42,11 +42,9 @@ Stage ColumnsStage::finish(std::string output) && {
   const TypePtr type = struct_type(std::move(fields_));
   const Slot slot = step_.new_slot();
   ops_.push_back({Record{slot, type, std::move(values_)}});
-  return {std::move(output), type, step_.inputs,
-          make_node_operator({.inputs = step_.inputs,
-                              .ops = std::move(ops_),
-                              .result = make_slot(slot, type),
-                              .counted_paths = std::move(step_.counted_paths)})};
+  return make_node_stages(
+      {.inputs = step_.inputs, .ops = std::move(ops_), .result = make_slot(slot, type), .next_slot = step_.next_slot},
+      std::move(output), *catalog_);
 }
 
 }  // namespace treefold

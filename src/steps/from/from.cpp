@@ -1,18 +1,10 @@
-// The `from` step: a stage for its node, and a second if its records are made distinct, sorted or limited.
+// The `from` step: the stages of its node, and one each if its records are made distinct, sorted or limited.
 #include "steps/kinds.h"
-#include "steps/node/operator.h"
+#include "steps/node/stages.h"
 #include "steps/shuffle/arrange.h"
 
 namespace treefold {
 namespace {
-
-Ops arranging_ops(const NodeSyntax& node, const BoundStep& bound) {
-  Ops ops;
-  if (node.distinct) ops.push_back({Distinct{}});
-  if (!bound.order.empty()) ops.push_back({Sort{bound.order}});
-  if (node.limit) ops.push_back({Limit{*node.limit}});
-  return ops;
-}
 
 // Adds the sort keys that are not fields already to the step's records.
 std::vector<Arrangement::Key> carry_keys(BoundStep& bound) {
@@ -46,17 +38,18 @@ void bind_from(const YamlEntry& step, Catalog& catalog) {
   const NodeSyntax node = parse_from_step(step, catalog.language());
   BoundStep bound = bind_node_step(node, name, catalog);
   const TypePtr type = bound.result->type;
-  const std::vector<std::string> inputs = bound.inputs;
-  const Ops arranging = arranging_ops(node, bound);
-  if (arranging.empty()) {
-    catalog.add_output({name, type, inputs, make_node_operator(std::move(bound))});
-    return;
-  }
-  Arrangement arrangement{type, node.distinct, carry_keys(bound), node.limit, describe(arranging)};
-  const std::string rows = name + " (all rows)";
-  const TypePtr rows_type = bound.result->type;
-  catalog.add_inner_stage({rows, rows_type, inputs, make_node_operator(std::move(bound))});
-  catalog.add_output({name, type, {rows}, make_arrange_operator(std::move(arrangement))});
+  const Arrangement sorting{type, bound.order.empty() ? std::vector<Arrangement::Key>() : carry_keys(bound),
+                            describe({{Sort{bound.order}}})};
+  Stage last = make_node_stages(std::move(bound), name, catalog);
+  const auto go_on = [&](std::string_view so_far, TypePtr result, std::shared_ptr<const Operator> op) {
+    last.output = fmt::format("{} ({})", name, so_far);
+    catalog.add_inner_stage(last);
+    last = {name, std::move(result), {last.output}, std::move(op)};
+  };
+  if (node.distinct) go_on("with repeats", last.type, make_distinct_operator(type->fields.size()));
+  if (!sorting.order.empty()) go_on("unsorted", type, make_arrange_operator(sorting));
+  if (node.limit) go_on("all rows", type, make_limit_operator(*node.limit));
+  catalog.add_output(std::move(last));
 }
 
 }  // namespace treefold

@@ -185,6 +185,7 @@ class NodeBinder {
     if (field.error) throw Error(*field.error);
     Viewpoint view{.scope = &scope_, .phase = Phase::fields, .self = &output};
     ExprPtr expr = field.node ? bind_nest(*field.node, output, view) : bind_value(*field.value, view);
+    if (field.is_fragment && expr->type->kind == Kind::string) expr = make_call("PARSE_JSON", {expr}, output.span);
     if (field.type) expr = make_cast(expr, stated_type(field, *expr->type), CastMode::exact, field.type_span);
     if (field.inlined) expr = as_mergeable(expr, output.span);
     output.inlined = field.inlined;
@@ -267,7 +268,7 @@ BoundStep bind_node_step(const NodeSyntax& node, const std::string& name, Catalo
             .ops = std::move(binder.ops),
             .result = binder.value,
             .order = std::move(binder.order),
-            .counted_paths = std::move(step.counted_paths)};
+            .next_slot = step.next_slot};
   }
 }
 

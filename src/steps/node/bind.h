@@ -7,12 +7,12 @@ namespace treefold {
 
 // The step's own distinct, order_by and limit need all of its records, and are left to a later stage.
 struct BoundStep {
-  std::vector<std::string> inputs;
+  std::vector<Dataset> inputs;
   Slot record = 0;  // stands on the records of the first input, which are the first thing to get a slot
   Ops ops;
   ExprPtr result;  // a struct
   std::vector<OrderKey> order;
-  std::vector<std::vector<std::size_t>> counted_paths;
+  Slot next_slot = 0;
 };
 
 // Throws all of the step's errors.

@@ -97,7 +97,7 @@ ExprPtr ExprBinder::bind_own_field(const Syntax& name) {
   const NodeSyntax* node = from_->scope->node;
   if (from_->phase != Phase::rows || node == nullptr || !node->fields) return nullptr;
   for (const FieldSyntax& field : *node->fields) {
-    if (!field.value || field.is_copy || field.null_if || field.omit_if ||
+    if (!field.value || field.is_copy || field.is_fragment || field.null_if || field.omit_if ||
         !equal_ignoring_case(field.name.value, name.name) || std::ranges::count(inlined_, &field) > 0) {
       continue;
     }
@@ -152,13 +152,7 @@ ExprPtr ExprBinder::bind_place(const Syntax& call, Expr::Form form) {
                                     form == Expr::Form::row_id ? "a dataset, or an array in one," : "an array"))
         .with_hint("give it the path or the alias of a source");
   }
-  Expr place{.form = form, .type = plain_type(Kind::integer), .span = call.span, .name = name, .slot = level->slot};
-  if (form == Expr::Form::row_id && level->input == 0U) {
-    auto& paths = step_->counted_paths;
-    place.index = std::ranges::find(paths, level->path) - paths.begin() + 1;
-    if (place.index > paths.size()) paths.push_back(level->path);
-  }
-  return share(std::move(place));
+  return share({.form = form, .type = plain_type(Kind::integer), .span = call.span, .name = name, .slot = level->slot});
 }
 
 ExprPtr ExprBinder::bind_aggregate(const Syntax& call, const Aggregate& aggregate) {

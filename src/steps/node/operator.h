@@ -1,11 +1,20 @@
-// A bound node as a stage's operator.
+// One streaming stage of a node.
 #pragma once
 
-#include "steps/node/bind.h"
+#include "plan/node.h"
+#include "plan/plan.h"
 
 namespace treefold {
 
-// It streams, unless the step groups its rows or keeps the unmatched rows of a dataset.
-std::shared_ptr<const Operator> make_node_operator(BoundStep step);
+// Each join of a dataset has an input of its own, and they are numbered in the order in which the joins run.
+struct NodeStage {
+  std::string first_input;
+  Slot record = 0;  // stands on its records
+  Ops ops;
+  ExprPtr result;
+  std::vector<std::vector<ValuePath>> numbered_paths;  // for each input
+};
+
+std::shared_ptr<const Operator> make_node_operator(NodeStage stage);
 
 }  // namespace treefold

@@ -102,12 +102,7 @@ ExprPtr PathWalker::enter(const ExprPtr& list) {
                                     descent_->levels.back().label, level.label))
         .with_hint("aggregate each by itself, or join them in an array field");
   }
-  if (const Level* above = level.origin ? level_of(level.origin->base) : nullptr) {
-    level.input = above->input;
-    level.path = above->path;
-    level.path.insert(level.path.end(), level.origin->members.begin(), level.origin->members.end());
-    level.path.push_back(kIntoElements);
-  }
+  if (const Level* above = level.origin ? level_of(level.origin->base) : nullptr) level.input = above->input;
   descent_->expansions.push_back({.list = list, .element = level.slot});
   return refer_to(descent_->levels.emplace_back(std::move(level)), list->span);
 }

@@ -3,15 +3,15 @@
 #include "expr/branches.h"
 #include "ops/sort.h"
 #include "steps/node/assemble.h"
+#include "steps/node/carry.h"
 
 namespace treefold {
 
 // Visits the operations of one list, and so moves `frame` on.
 class NodeRunner::Run {
  public:
-  Run(const NodeRunner& runner, FramePtr start, const FramePtr& parents, const Evaluator& evaluator,
-      std::size_t threads)
-      : frame(std::move(start)), runner_(&runner), parents_(&parents), evaluator_(&evaluator), threads_(threads) {}
+  Run(const NodeRunner& runner, FramePtr start, const FramePtr& parents, const Evaluator& evaluator)
+      : frame(std::move(start)), runner_(&runner), parents_(&parents), evaluator_(&evaluator) {}
 
   void operator()(const Expansion& expansion) { frame = evaluator_->expand(expansion, frame); }
   void operator()(const Filter& filter) { frame = evaluator_->filter(*filter.condition, frame); }
@@ -23,7 +23,7 @@ class NodeRunner::Run {
     }
     const auto [anchors, anchor_of] = anchors_for(join);
     const FramePtr rows = runner_->run(join.side.ops, anchors, anchors, *evaluator_);
-    frame = JoinSide(join, rows, anchors.get(), *evaluator_, threads_).join(frame, anchors, anchor_of, *evaluator_);
+    frame = JoinSide(join, rows, anchors.get(), *evaluator_, 1).join(frame, anchors, anchor_of, *evaluator_);
   }
 
   void operator()(const Group& group) {
@@ -37,7 +37,7 @@ class NodeRunner::Run {
       parents = RowMap::identity(first_rows.size());
     } else {
       Grouping grouping = group_rows(evaluator_->values(group.keys, frame), frame->size(), parent_of.span());
-      groups->segments = segment_rows(grouping.group_of, grouping.first_rows.size(), threads_);
+      groups->segments = segment_rows(grouping.group_of, grouping.first_rows.size());
       first_rows = std::move(grouping.first_rows);
       parents = parent_of.at(first_rows);
     }
@@ -61,7 +61,7 @@ class NodeRunner::Run {
     for (const OrderKey& key : sort.keys) {
       keys.push_back({evaluator_->values(*key.value, frame), key.descending, key.nulls_first});
     }
-    frame = select(frame, sort_rows(keys, frame->size(), owners().span(), threads_));
+    frame = select(frame, sort_rows(keys, frame->size(), owners().span()));
   }
 
   void operator()(const Limit& limit) {
@@ -81,6 +81,9 @@ class NodeRunner::Run {
     if (!known) known = share(nested(nest, select(frame, row_range(0, 1))));
     bind(nest.slot, {.column = known, .rows = Rows(frame->size(), 0)});
   }
+
+  void operator()(const Pack& pack) { bind(pack.slot, Binding::of(pack_slots(pack, frame, *evaluator_))); }
+  void operator()(const Unpack& unpack) { frame = unpack_slots(unpack, frame); }
 
   FramePtr frame;
 
@@ -115,7 +118,6 @@ class NodeRunner::Run {
   const NodeRunner* runner_;
   const FramePtr* parents_;
   const Evaluator* evaluator_;
-  std::size_t threads_;
   std::shared_ptr<Frame> fields_;
 };
 
@@ -133,27 +135,24 @@ FramePtr records_frame(const FramePtr& unit, const Batch& batch, Slot record) {
   return std::make_shared<const Frame>(unit, Rows(batch.size(), 0), Bindings{{record, records_binding(batch)}});
 }
 
-NodeRunner::NodeRunner(const Ops& ops, std::span<const Batch> inputs, Context& context) {
+FramePtr side_frame(const Side& side, const Batch& batch) {
+  const auto records = std::make_shared<const Frame>(batch.size(), Bindings{{side.record, records_binding(batch)}});
+  return side.ops.empty() ? records : unpack_slots(std::get<Unpack>(side.ops.front().what), records);
+}
+
+NodeRunner::NodeRunner(const Ops& ops, std::span<const Batch> inputs, const Evaluator& evaluator) {
   each_op(ops, [&](const Op& op) {
     const auto* join = std::get_if<Join>(&op.what);
-    if (join != nullptr && join->side.input) prepare(*join, inputs[*join->side.input], context);
+    if (join == nullptr || !join->side.input) return;
+    tables_[join] = std::make_unique<JoinSide>(*join, side_frame(join->side, inputs[*join->side.input]), nullptr,
+                                               evaluator, evaluator.context().threads);
+    if (join->link_keys > 0) links_.push_back(join);
   });
 }
 
-void NodeRunner::prepare(const Join& join, const Batch& input, Context& context) {
-  const Evaluator evaluator(context);
-  const Side& side = join.side;
-  const FramePtr unit = unit_frame();
-  const FramePtr rows =
-      side.ops.empty() ? std::make_shared<const Frame>(input.size(), Bindings{{side.record, records_binding(input)}})
-                       : run(side.ops, records_frame(unit, input, side.record), unit, evaluator, context.threads);
-  tables_[&join] = std::make_unique<JoinSide>(join, rows, nullptr, evaluator, context.threads);
-  if (join.link_keys > 0) links_.push_back(&join);
-}
-
-FramePtr NodeRunner::run(std::span<const Op> ops, FramePtr frame, const FramePtr& parents, const Evaluator& evaluator,
-                         std::size_t threads) const {
-  Run run(*this, std::move(frame), parents, evaluator, threads);
+FramePtr NodeRunner::run(std::span<const Op> ops, FramePtr frame, const FramePtr& parents,
+                         const Evaluator& evaluator) const {
+  Run run(*this, std::move(frame), parents, evaluator);
   for (const Op& op : ops) {
     evaluator.context().check_cancel();
     std::visit(run, op.what);

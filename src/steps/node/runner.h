@@ -9,21 +9,21 @@ namespace treefold {
 
 // All records of a batch below one parent, with `record` standing on them.
 FramePtr records_frame(const FramePtr& unit, const Batch& batch, Slot record);
+// The rows of a side that joins a dataset, one for each of the batch's records.
+FramePtr side_frame(const Side& side, const Batch& batch);
 
 class NodeRunner {
  public:
   // Indexes the inputs that `ops` join. The operations must outlive the runner.
-  NodeRunner(const Ops& ops, std::span<const Batch> inputs, Context& context);
+  NodeRunner(const Ops& ops, std::span<const Batch> inputs, const Evaluator& evaluator);
 
   // `frame` descends from `parents`. May be called from many threads at once.
   [[nodiscard]] FramePtr run(std::span<const Op> ops, FramePtr frame, const FramePtr& parents,
-                             const Evaluator& evaluator, std::size_t threads = 1) const;
+                             const Evaluator& evaluator) const;
   void report(Summary& summary) const;
 
  private:
   class Run;
-
-  void prepare(const Join& join, const Batch& input, Context& context);
 
   std::map<const Join*, std::unique_ptr<JoinSide>> tables_;
   std::vector<const Join*> links_;

@@ -18,8 +18,7 @@ struct StepState {
   const std::set<const NodeSyntax*>& grouped;  // the nodes that are known to hold an aggregate over rows
 
   Slot next_slot = 0;
-  std::vector<std::string> inputs;                      // datasets; the step's own comes first
-  std::vector<std::vector<std::size_t>> counted_paths;  // in the first input, whose rows ROW_ID numbers
+  std::vector<Dataset> inputs;  // the step's own comes first
   std::vector<Diagnostic> warnings;
 
   Slot new_slot() { return next_slot++; }
@@ -47,10 +46,8 @@ struct Level {
   Scope* owner = nullptr;        // whose rows bind the slot
   std::optional<Origin> origin;  // of its array
   bool is_record = false;
-  // Where it lies in a dataset, if it does.
-  std::optional<std::size_t> input;
-  std::vector<std::size_t> path;
-  std::string outer_alias;  // that an enclosing node has for it
+  std::optional<std::size_t> input;  // that it lies in, if it lies in one
+  std::string outer_alias;           // that an enclosing node has for it
 };
 
 struct SourceView {

@@ -112,7 +112,7 @@ class SourceBinder {
                        .label = dataset.name,
                        .owner = scope_,
                        .is_record = true,
-                       .input = input_number(dataset.name)};
+                       .input = input_number(dataset)};
     bound_.side.input = record.input;
     bound_.side.record = record.slot;
     descent_.levels.push_back(record);
@@ -124,9 +124,10 @@ class SourceBinder {
   }
 
   // The step's own input streams, so a second use of it is another input.
-  std::size_t input_number(const std::string& dataset) {
-    std::vector<std::string>& inputs = step_->inputs;
-    const auto found = std::find(inputs.begin() + (inputs.empty() ? 0 : 1), inputs.end(), dataset);
+  std::size_t input_number(const Dataset& dataset) {
+    std::vector<Dataset>& inputs = step_->inputs;
+    const auto found =
+        std::ranges::find(inputs.begin() + (inputs.empty() ? 0 : 1), inputs.end(), dataset.name, &Dataset::name);
     const auto number = static_cast<std::size_t>(found - inputs.begin());
     if (number == inputs.size()) inputs.push_back(dataset);
     return number;

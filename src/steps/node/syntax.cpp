@@ -17,7 +17,7 @@ Keys operator+(Keys a, const Keys& b) {
 const Keys kRowKeys{"join", "where", "group_by", "having", "distinct", "order_by", "limit"};
 const Keys kRecordKeys{"fields", "except", "struct_name"};
 const Keys kFieldKeys{"value",   "text",      "type",       "description", "null_if",
-                      "omit_if", "omit_null", "omit_empty", "inline"};
+                      "omit_if", "omit_null", "omit_empty", "inline",      "fragment"};
 const Keys kNestedShapes(kShapeNames.begin() + 1, kShapeNames.end());
 const Keys kJoinKinds = Keys(kJoinKindNames.begin(), kJoinKindNames.end()) + Keys{"cross"};
 
@@ -137,6 +137,7 @@ void parse_field_options(const Yaml& yaml, const Language& language, FieldSyntax
   field.omit_null = yaml.flag("omit_null");
   field.omit_empty = yaml.flag("omit_empty");
   field.inlined = yaml.flag("inline");
+  field.is_fragment = yaml.flag("fragment");
 }
 
 Syntax name_syntax(std::string_view name, const Span& span) {

@@ -27,6 +27,7 @@ struct FieldSyntax {
   bool omit_null = false;
   bool omit_empty = false;
   bool inlined = false;
+  bool is_fragment = false;  // a text value is read as JSON
 };
 
 struct JoinSyntax {

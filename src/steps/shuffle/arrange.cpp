@@ -1,37 +1,63 @@
 #include "steps/shuffle/arrange.h"
 
-#include "expr/frame.h"
+#include "base/strings.h"
+#include "ops/packing.h"
 #include "ops/sort.h"
-#include "values/gather.h"
+#include "plan/division.h"
 
 namespace treefold {
 namespace {
 
-class ArrangedScan final : public RangeScan {
+class SortOperator final : public ShuffleOperator {
  public:
-  ArrangedScan(const Arrangement& arrangement, Batch input, std::size_t threads)
-      : table_(std::move(input)), rows_(RowMap::identity(table_.size())) {
-    std::vector<Column>& fields = table_.records.children;
-    const std::size_t shown = arrangement.type->fields.size();
-    if (arrangement.distinct) rows_ = group_rows(std::span(fields).first(shown), table_.size()).first_rows;
+  explicit SortOperator(Arrangement arrangement) : arrangement_(std::move(arrangement)) {}
+
+  [[nodiscard]] std::string division() const override { return "by ranges of the key"; }
+  [[nodiscard]] std::vector<std::string> describe() const override { return arrangement_.description; }
+  void mark_usage(std::span<Usage* const> inputs) const override { inputs.front()->use_whole(); }
+  [[nodiscard]] Result result() const override { return Result::all_rows_by_key; }
+
+  [[nodiscard]] std::vector<SortKey> keys(const Batch& batch) const override {
     std::vector<SortKey> keys;
-    for (const auto& [field, descending, nulls_first] : arrangement.order) {
-      keys.push_back({Binding{share(fields[field]), rows_}.values(), descending, nulls_first});
+    for (const auto& [field, descending, nulls_first] : arrangement_.order) {
+      keys.push_back({batch.records.children[field], descending, nulls_first});
     }
-    if (!keys.empty()) rows_ = rows_.at(sort_rows(keys, rows_.size(), {}, threads));
-    fields.resize(shown);
-    table_.records.type = arrangement.type;
-    set_rows(std::min<std::uint64_t>(rows_.size(), arrangement.limit.value_or(rows_.size())));
+    return keys;
+  }
+
+  [[nodiscard]] std::unique_ptr<TableScan> start(std::vector<Batch> inputs, Context& context) const override {
+    Batch& table = inputs.front();
+    Rows rows = sort_rows(keys(table), table.size(), {}, context.threads);
+    table.records.children.resize(arrangement_.type->fields.size());
+    table.records.type = arrangement_.type;
+    return std::make_unique<GatherScan>(std::move(table), std::move(rows));
   }
 
  private:
-  [[nodiscard]] Batch batch(std::size_t begin, std::size_t end) const override {
-    const RowSpan rows = rows_.span().subspan(begin, end - begin);
-    return {gather(table_.records, rows), gather(table_.ordinals, rows)};
+  Arrangement arrangement_;
+};
+
+class DistinctOperator final : public ShuffleOperator {
+ public:
+  explicit DistinctOperator(std::size_t fields) : fields_(fields) {}
+
+  [[nodiscard]] std::string division() const override { return "by value, then merged in the order of first rows"; }
+  [[nodiscard]] std::vector<std::string> describe() const override { return {"drop repeats"}; }
+  void mark_usage(std::span<Usage* const> inputs) const override { inputs.front()->use_whole(); }
+  [[nodiscard]] Result result() const override { return Result::first_row_of_key; }
+
+  [[nodiscard]] std::vector<SortKey> keys(const Batch& batch) const override {
+    return ascending(std::span(batch.records.children).first(fields_));
   }
 
-  Batch table_;
-  RowMap rows_;
+  [[nodiscard]] std::unique_ptr<TableScan> start(std::vector<Batch> inputs, Context& /*context*/) const override {
+    Batch& table = inputs.front();
+    Rows rows = group_rows(std::span(table.records.children).first(fields_), table.size()).first_rows;
+    return std::make_unique<GatherScan>(std::move(table), std::move(rows));
+  }
+
+ private:
+  std::size_t fields_;
 };
 
 class FirstRows final : public Transform {
@@ -52,47 +78,35 @@ class FirstRows final : public Transform {
   std::uint64_t left_;
 };
 
-template <class Base>
-class Arranging : public Base {
+class LimitOperator final : public StreamOperator {
  public:
-  explicit Arranging(Arrangement arrangement) : arrangement_(std::move(arrangement)) {}
-
-  [[nodiscard]] std::vector<std::string> describe() const override { return arrangement_.description; }
-  void mark_usage(std::span<Usage* const> inputs) const override { inputs.front()->use_whole(); }
-
- protected:
-  [[nodiscard]] const Arrangement& arrangement() const { return arrangement_; }
-
- private:
-  Arrangement arrangement_;
-};
-
-class LimitOperator final : public Arranging<StreamOperator> {
- public:
-  using Arranging::Arranging;
+  explicit LimitOperator(std::uint64_t rows) : rows_(rows) {}
 
   [[nodiscard]] std::string division() const override { return "by any batch, counted in order"; }
+  [[nodiscard]] std::vector<std::string> describe() const override {
+    return {"keep the first " + counted(rows_, "row")};
+  }
+  void mark_usage(std::span<Usage* const> inputs) const override { inputs.front()->use_whole(); }
   [[nodiscard]] std::unique_ptr<Transform> start(std::vector<Batch> /*inputs*/, Context& /*context*/) const override {
-    return std::make_unique<FirstRows>(*arrangement().limit);
+    return std::make_unique<FirstRows>(rows_);
   }
-};
 
-class ArrangeOperator final : public Arranging<TableOperator> {
- public:
-  using Arranging::Arranging;
-
-  [[nodiscard]] std::string division() const override { return "not until the rows are in order, then by range"; }
-  [[nodiscard]] std::unique_ptr<TableScan> start(std::vector<Batch> inputs, Context& context) const override {
-    return std::make_unique<ArrangedScan>(arrangement(), std::move(inputs.front()), context.threads);
-  }
+ private:
+  std::uint64_t rows_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Operator> make_arrange_operator(Arrangement arrangement) {
-  if (!arrangement.distinct && arrangement.order.empty())
-    return std::make_shared<LimitOperator>(std::move(arrangement));
-  return std::make_shared<ArrangeOperator>(std::move(arrangement));
+  return std::make_shared<SortOperator>(std::move(arrangement));
+}
+
+std::shared_ptr<const Operator> make_distinct_operator(std::size_t fields) {
+  return std::make_shared<DistinctOperator>(fields);
+}
+
+std::shared_ptr<const Operator> make_limit_operator(std::uint64_t rows) {
+  return std::make_shared<LimitOperator>(rows);
 }
 
 }  // namespace treefold

@@ -1,4 +1,4 @@
-// A step's distinct, order_by and limit, which look at all of its records.
+// The stages that drop repeated records, sort them and keep the first, each of which looks at a whole dataset.
 #pragma once
 
 #include "plan/plan.h"
@@ -13,12 +13,14 @@ struct Arrangement {
   };
 
   TypePtr type;  // of the result. The input has its fields, and after them those that only serve as keys
-  bool distinct = false;
   std::vector<Key> order;
-  std::optional<std::uint64_t> limit;
   std::vector<std::string> description;
 };
 
+// A stable sort.
 std::shared_ptr<const Operator> make_arrange_operator(Arrangement arrangement);
+// Keeps the first of the records whose first so many fields are equal.
+std::shared_ptr<const Operator> make_distinct_operator(std::size_t fields);
+std::shared_ptr<const Operator> make_limit_operator(std::uint64_t rows);
 
 }  // namespace treefold

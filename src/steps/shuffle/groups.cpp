@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "ops/group.h"
+#include "plan/division.h"
 
 namespace treefold {
 namespace {
@@ -40,12 +41,12 @@ class GroupsScan final : public RangeScan {
   Segments segments_;
 };
 
-class GroupsOperator final : public TableOperator {
+class GroupsOperator final : public ShuffleOperator {
  public:
   GroupsOperator(GroupsOf groups, TypePtr type) : groups_(std::move(groups)), type_(std::move(type)) {}
 
   [[nodiscard]] std::string division() const override {
-    return groups_.keys.empty() ? "not at all" : "by the key's hash";
+    return groups_.keys.empty() ? "not at all" : "by key, then merged in the order of first rows";
   }
   [[nodiscard]] std::vector<std::string> describe() const override {
     std::vector<std::string> names;
@@ -53,6 +54,12 @@ class GroupsOperator final : public TableOperator {
     return {names.empty() ? "make one group" : "group by " + join(names, ", ")};
   }
   void mark_usage(std::span<Usage* const> inputs) const override { inputs.front()->use_whole(); }
+  [[nodiscard]] Result result() const override { return Result::one_from_all_rows_of_key; }
+  [[nodiscard]] std::vector<SortKey> keys(const Batch& batch) const override {
+    std::vector<SortKey> keys;
+    for (const std::size_t key : groups_.keys) keys.push_back({batch.records.children[key]});
+    return keys;
+  }
   [[nodiscard]] std::unique_ptr<TableScan> start(std::vector<Batch> inputs, Context& context) const override {
     return std::make_unique<GroupsScan>(groups_, type_, std::move(inputs.front()), context.threads);
   }

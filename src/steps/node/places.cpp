@@ -1,0 +1,74 @@
+#include "steps/node/places.h"
+
+namespace treefold {
+
+SlotPlaces::SlotPlaces(const BoundStep& step) {
+  places_[step.record] = {step.inputs.front().type, 0};
+  walk(step.ops, step);
+  walk(*step.result);
+}
+
+void SlotPlaces::walk(const Ops& ops, const BoundStep& step) {
+  for (const Op& op : ops) {
+    if (const auto* join = std::get_if<Join>(&op.what)) {
+      const Side& side = join->side;
+      if (side.input) places_[side.record] = {step.inputs[*side.input].type, side.input};
+      walk(side.ops, step);
+    }
+    if (const auto* nest = std::get_if<Nest>(&op.what)) walk(nest->ops, step);
+    if (const auto* expansion = std::get_if<Expansion>(&op.what)) enter(*expansion);
+    each_expr(op, [&](const ExprPtr& expr) { walk(*expr); });
+  }
+}
+
+void SlotPlaces::walk(const Expr& expr) {
+  uses_positions_ = uses_positions_ || expr.form == Expr::Form::position;
+  if (expr.form == Expr::Form::row_id) number(expr.slot);
+  for (const Expansion& expansion : expr.expansions) {
+    enter(expansion);
+    if (expansion.list) walk(*expansion.list);
+  }
+  if (expr.filter) walk(*expr.filter);
+  for (const ExprPtr& arg : expr.args) walk(*arg);
+}
+
+void SlotPlaces::enter(const Expansion& expansion) {
+  if (expansion.once_for) number(*expansion.once_for);
+  for (const auto& [from, to] : expansion.members) places_[to] = places_[from];
+  if (!expansion.list) return;
+  Place place;
+  if (const std::optional<Origin> origin = origin_of(*expansion.list)) {
+    place = places_[origin->base];
+    place.path.insert(place.path.end(), origin->members.begin(), origin->members.end());
+  }
+  place.path.push_back(kIntoElements);
+  place.type = expansion.list->type->element;
+  places_[expansion.element] = std::move(place);
+}
+
+void SlotPlaces::number(Slot slot) {
+  const Place& place = places_[slot];
+  if (place.input) {
+    numbered_[*place.input].insert(place.path);
+  } else {
+    numbers_other_elements_ = true;
+  }
+}
+
+Carried SlotPlaces::carried(Slot slot) const {
+  const Place& place = places_.at(slot);
+  Carried carried{.slot = slot, .type = place.type, .needs_numbers = numbers_other_elements_ && !place.input};
+  if (uses_positions_) carried.beside = Carried::Beside::position;
+  if (place.path.empty()) carried.beside = Carried::Beside::ordinal;
+  return carried;
+}
+
+std::vector<ValuePath> SlotPlaces::numbered_paths(std::size_t input) const {
+  std::set<ValuePath> paths;
+  if (const auto found = numbered_.find(input); found != numbered_.end()) paths = found->second;
+  // Other elements get their numbers from those of the records.
+  if (numbers_other_elements_) paths.emplace();
+  return {paths.begin(), paths.end()};
+}
+
+}  // namespace treefold

@@ -1,0 +1,37 @@
+// What a step's slots stand on, and which values of its inputs it needs numbered.
+#pragma once
+
+#include <set>
+
+#include "steps/node/bind.h"
+
+namespace treefold {
+
+class SlotPlaces {
+ public:
+  explicit SlotPlaces(const BoundStep& step);
+
+  // How a slot that stands on a record or an element is carried to a later stage, but for its usage.
+  [[nodiscard]] Carried carried(Slot slot) const;
+  // Inputs past the step's own are those of its inner stages.
+  [[nodiscard]] std::vector<ValuePath> numbered_paths(std::size_t input) const;
+
+ private:
+  struct Place {
+    TypePtr type;
+    std::optional<std::size_t> input;
+    ValuePath path;
+  };
+
+  void walk(const Ops& ops, const BoundStep& step);
+  void walk(const Expr& expr);
+  void enter(const Expansion& expansion);
+  void number(Slot slot);
+
+  std::map<Slot, Place> places_;
+  std::map<std::size_t, std::set<ValuePath>> numbered_;
+  bool uses_positions_ = false;
+  bool numbers_other_elements_ = false;
+};
+
+}  // namespace treefold
