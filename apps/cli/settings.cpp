@@ -67,6 +67,7 @@ const FlagGroup& common_flags() {
           {"memory-limit", "SIZE", "such as 512MB; default: 70% of what the machine allows"},
           {"temp-dir", "DIR", "for temporary files; default: the system's"},
           {"batch-size", "SIZE", "input that a thread takes at once; the result never depends on it"},
+          {"spill-size", "SIZE", "tables past this go to disk; default: from the memory limit"},
           {"limit", "N", "at most N records for each target"},
           {.name = "quiet", .help = "no summary and no progress bar", .alias = "-q"},
           {.name = "verbose", .help = "say what is being done", .alias = "-v"},
@@ -89,6 +90,7 @@ Settings settings_of(const Arguments& arguments, Console& console) {
   }
   if (const auto given = find(arguments, "memory-limit")) settings.memory_limit = parse_size(*given);
   if (const auto given = find(arguments, "batch-size")) settings.batch_bytes = parse_size(*given);
+  if (const auto given = find(arguments, "spill-size")) settings.spill_bytes = parse_size(*given);
   if (const auto given = find(arguments, "temp-dir")) {
     settings.temp_dir = given->text;
     if (!std::filesystem::is_directory(settings.temp_dir)) throw given->error("a folder that exists");

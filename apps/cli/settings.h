@@ -10,6 +10,7 @@ namespace treefold::cli {
 inline const std::map<std::string, std::string> kVariables = {
     {"threads", "TREEFOLD_THREADS"},
     {"batch-size", "TREEFOLD_BATCH_SIZE"},
+    {"spill-size", "TREEFOLD_SPILL_SIZE"},
     {"memory-limit", "TREEFOLD_MEMORY_LIMIT"},
 };
 

@@ -2,45 +2,31 @@
 
 #include <ranges>
 
+#include "engine/morsels.h"
 #include "engine/numbering.h"
 #include "engine/sinks.h"
+#include "engine/tables.h"
 
 namespace treefold {
 namespace {
 
-// Chooses how much input a morsel gets. What a morsel makes of its input should stay near the size of the cache,
-// and a parent row may bring thousands of children.
-class MorselSize {
- public:
-  explicit MorselSize(std::size_t fixed) : is_fixed_(fixed != 0), bytes_(is_fixed_ ? fixed : kFirst) {}
-
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  void learn(std::size_t given, std::size_t allocated) {
-    if (is_fixed_) return;
-    const std::size_t fitting = given * kAllocated / std::max<std::size_t>(allocated, 1);
-    bytes_ = std::clamp<std::size_t>(fitting, 1, std::min(given * 4, kMost));
-  }
-
- private:
-  static constexpr std::size_t kFirst = 1 << 10;
-  static constexpr std::size_t kMost = 1 << 19;
-  static constexpr std::size_t kAllocated = 8 << 20;
-
-  bool is_fixed_;
-  std::atomic<std::size_t> bytes_;
-};
-
 class Execution {
  public:
   Execution(BoundJob& job, Sources& sources, const Settings& settings, Context& context)
-      : job_(&job), sources_(&sources), settings_(&settings), context_(&context), pipelines_(schedule(job)) {
+      : job_(&job),
+        sources_(&sources),
+        settings_(&settings),
+        context_(&context),
+        pipelines_(schedule(job)),
+        workspace_(context, settings.spill_bytes),
+        tables_(workspace_) {
     for (const Dataset& dataset : job.datasets) types_[dataset.name] = dataset.type;
     for (const Stage& stage : job.plan) types_[stage.output] = stage.type;
     for (const BoundTarget& target : job.targets) usages_[target.dataset].use_whole();
     for (const Pipeline& pipeline : pipelines_) {
-      for (const std::string& table : pipeline.tables_needed) ++readers_left_[table];
-      if (pipeline.start_stage != nullptr) mark_usage(*pipeline.start_stage);
-      for (const Stage* stage : pipeline.stages) mark_usage(*stage);
+      if (pipeline.rereads) tables_.expect_reader(pipeline.start);
+      if (pipeline.start_stage != nullptr) note_needs(*pipeline.start_stage);
+      for (const Stage* stage : pipeline.stages) note_needs(*stage);
       if (reads_source(pipeline)) progress_.bytes_total += sources.use(pipeline.start).total_bytes();
     }
     summary_.written.resize(job.targets.size());
@@ -54,12 +40,18 @@ class Execution {
 
   Summary run(Commit& commit) {
     for (const BoundTarget& target : job_->targets) target.target->open(commit);
-    for (const Pipeline& pipeline : pipelines_) run(pipeline);
+    for (const Dataset& dataset : job_->datasets) {
+      if (sources_->has(dataset.name) && usages_.contains(dataset.name))
+        sources_->use(dataset.name).open_rejects(commit);
+    }
+    for (const Pipeline& pipeline : pipelines_) run_in_parts(pipeline);
     for (const Dataset& dataset : job_->datasets) {
       if (!sources_->has(dataset.name) || !usages_.contains(dataset.name)) continue;
-      const Source& source = sources_->use(dataset.name);
+      Source& source = sources_->use(dataset.name);
+      source.finish();
       const SourceCounts counts = source.counts();
-      summary_.read.push_back({dataset.name, counts.records, counts.title_rows, counts.empty_rows, source.files()});
+      summary_.read.push_back({dataset.name, counts.records, counts.title_rows, counts.empty_rows, source.files(),
+                               counts.rejected, source.rejects_file().value_or("")});
     }
     return std::move(summary_);
   }
@@ -79,7 +71,8 @@ class Execution {
 
   static bool reads_source(const Pipeline& pipeline) { return pipeline.start_stage == nullptr && !pipeline.rereads; }
 
-  void mark_usage(const Stage& stage) {
+  void note_needs(const Stage& stage) {
+    for (const std::string& input : whole_inputs(stage)) tables_.expect_reader(input);
     std::vector<Usage*> inputs;
     inputs.reserve(stage.inputs.size());
     for (const std::string& input : stage.inputs) inputs.push_back(&usages_[input]);
@@ -96,17 +89,10 @@ class Execution {
     settings_->on_progress(progress_);
   }
 
-  [[nodiscard]] std::vector<Batch> tables_for(const Stage& stage) const {
-    std::vector<Batch> tables(stage.streaming() == nullptr ? 0 : 1);
-    for (const std::string& input : stage.inputs | std::views::drop(tables.size())) tables.push_back(tables_.at(input));
-    return tables;
-  }
-
   std::unique_ptr<Scan> start_scan(const Pipeline& pipeline) {
     if (reads_source(pipeline)) return sources_->use(pipeline.start).scan(usages_[pipeline.start]);
-    if (pipeline.rereads) return std::make_unique<SliceScan>(tables_.at(pipeline.start));
-    const Stage& stage = *pipeline.start_stage;
-    return dynamic_cast<const TableOperator&>(*stage.op).start(tables_for(stage), *context_);
+    if (pipeline.rereads) return scan_of(tables_.take(pipeline.start), workspace_);
+    return tables_.start_scan(*pipeline.start_stage, summary_);
   }
 
   std::vector<Station> start_stations(const Pipeline& pipeline, MorselRun& run) {
@@ -115,8 +101,7 @@ class Execution {
     for (const Stage* stage : pipeline.stages) {
       const std::size_t input =
           std::ranges::find(stations, stage->inputs.front(), &Station::dataset) - stations.begin();
-      stations.push_back(
-          {stage->output, input, stage->streaming()->start(tables_for(*stage), *context_), run.add_lane()});
+      stations.push_back({stage->output, input, tables_.start_transform(*stage), run.add_lane()});
     }
     for (Station& station : stations | std::views::drop(pipeline.rereads ? 1 : 0)) {
       station.numbering = std::make_unique<Numbering>(numbered_[station.dataset]);
@@ -125,8 +110,9 @@ class Execution {
         if (job_->targets[i].dataset != station.dataset) continue;
         station.targets[i] = std::make_unique<TargetSink>(*job_->targets[i].target, settings_->limit, run);
       }
-      if (readers_left_.contains(station.dataset))
-        station.table = std::make_unique<TableSink>(types_.at(station.dataset), run);
+      if (tables_.has_reader(station.dataset)) {
+        station.table = std::make_unique<TableSink>(types_.at(station.dataset), workspace_, run);
+      }
     }
     return stations;
   }
@@ -154,33 +140,32 @@ class Execution {
     return !station.table && std::ranges::all_of(station.targets | std::views::values, &TargetSink::is_full);
   }
 
+  // A stage whose other inputs are too large cannot take batches as they come, so its first input is kept too.
+  void run_in_parts(Pipeline pipeline) {
+    const std::vector<Pipeline> later = postpone(pipeline, [&](const Stage& stage) { return tables_.is_heavy(stage); });
+    for (const Pipeline& part : later) tables_.expect_reader(part.start_stage->inputs.front());
+    if (pipeline.rereads && pipeline.stages.empty()) {
+      tables_.take(pipeline.start);
+    } else {
+      run(pipeline);
+    }
+    for (const Pipeline& part : later) run_in_parts(part);
+  }
+
   void run(const Pipeline& pipeline) {
     if (settings_->on_note)
       settings_->on_note((reads_source(pipeline) ? "reading " : "going through ") + pipeline.start);
     MorselRun run(context_->threads);
-    const std::unique_ptr<Scan> scan = start_scan(pipeline);
+    std::unique_ptr<Scan> scan = start_scan(pipeline);
     std::vector<Station> stations = start_stations(pipeline, run);
-    for (const std::string& table : pipeline.tables_needed) {
-      if (--readers_left_[table] == 0) tables_.erase(table);
-    }
-
-    MorselSize size(context_->batch_bytes);
     bool was_cut_short = false;
-    run.run([&]() -> MorselRun::Work {
-      context_->check_cancel();
-      was_cut_short = settings_->limit && std::ranges::all_of(stations, is_full);
-      const std::size_t bytes = size.bytes();
-      Scan::Morsel read = was_cut_short ? nullptr : scan->next(bytes);
-      if (!read) return nullptr;
-      return [&, bytes, read = std::move(read)](std::size_t morsel) {
-        const std::size_t before = bytes_allocated_by_thread();
-        push(read(), morsel, stations, run);
-        size.learn(bytes, bytes_allocated_by_thread() - before);
-      };
-    });
+    drain(
+        *scan, run, *context_, [&](Batch batch, std::size_t morsel) { push(std::move(batch), morsel, stations, run); },
+        [&] { return was_cut_short = settings_->limit && std::ranges::all_of(stations, is_full); });
 
     const auto* table_scan = dynamic_cast<const TableScan*>(scan.get());
     if (table_scan != nullptr && !was_cut_short) table_scan->report(summary_);
+    scan.reset();
     for (Station& station : stations) {
       if (station.transform && !was_cut_short) station.transform->report(summary_);
       station.transform.reset();
@@ -194,7 +179,7 @@ class Execution {
       target.finish();
       summary_.written[index] = {station.dataset, sink->records(), target.files()};
     }
-    if (station.table) tables_[station.dataset] = station.table->finish(context_->threads);
+    if (station.table) tables_.keep(station.dataset, station.table->finish());
   }
 
   BoundJob* job_;
@@ -202,11 +187,11 @@ class Execution {
   const Settings* settings_;
   Context* context_;
   std::vector<Pipeline> pipelines_;
+  Workspace workspace_;
+  Tables tables_;
   std::map<std::string, TypePtr> types_;
   std::map<std::string, Usage> usages_;
   std::map<std::string, std::set<ValuePath>> numbered_;
-  std::map<std::string, std::size_t> readers_left_;
-  std::map<std::string, Batch> tables_;
   std::mutex progress_mutex_;
   Progress progress_;
   Summary summary_;
@@ -222,7 +207,7 @@ std::vector<Pipeline> schedule(const BoundJob& job) {
 }
 
 Summary execute(BoundJob&& job, Sources& sources, const Settings& settings, Context& context) {
-  Commit commit;
+  Commit commit(context, job.targets.size());
   // The targets write to the commit's files, and so must end before it does.
   BoundJob owned = std::move(job);
   Summary summary = Execution(owned, sources, settings, context).run(commit);

@@ -77,4 +77,21 @@ std::vector<Pipeline> schedule(const Plan& plan, const std::vector<std::string>&
   return scheduler.in_order();
 }
 
+std::vector<Pipeline> postpone(Pipeline& pipeline, const std::function<bool(const Stage&)>& heavy) {
+  std::vector<Pipeline> later;
+  std::map<std::string, std::size_t> homes;
+  for (const Stage* stage : std::exchange(pipeline.stages, {})) {
+    if (const auto home = homes.find(stage->inputs.front()); home != homes.end()) {
+      later[home->second].stages.push_back(stage);
+      homes[stage->output] = home->second;
+    } else if (heavy(*stage)) {
+      homes[stage->output] = later.size();
+      later.push_back({.start = stage->output, .start_stage = stage});
+    } else {
+      pipeline.stages.push_back(stage);
+    }
+  }
+  return later;
+}
+
 }  // namespace treefold

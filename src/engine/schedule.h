@@ -11,12 +11,15 @@ namespace treefold {
 struct Pipeline {
   std::string start;                    // the dataset that is scanned
   const Stage* start_stage = nullptr;   // that makes it, if this pipeline does
-  bool rereads = false;                 // an earlier pipeline has kept it in memory
+  bool rereads = false;                 // an earlier pipeline has kept it
   std::vector<const Stage*> stages;     // all streaming, each after its input
   std::set<std::string> tables_needed;  // whole datasets, from earlier pipelines
 };
 
 // In the order in which they run. Stages that lead to none of `wanted` are left out.
 std::vector<Pipeline> schedule(const Plan& plan, const std::vector<std::string>& wanted);
+
+// Takes the `heavy` stages and all that follows them out of `pipeline`. Each then starts a pipeline of the result.
+std::vector<Pipeline> postpone(Pipeline& pipeline, const std::function<bool(const Stage&)>& heavy);
 
 }  // namespace treefold

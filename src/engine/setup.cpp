@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "storage/spill.h"
 
 namespace treefold {
 
@@ -11,6 +12,7 @@ std::unique_ptr<Context> make_context(const Settings& settings) {
   context->threads = settings.threads != 0 ? settings.threads : available_cores();
   context->batch_bytes = settings.batch_bytes;
   context->temp_dir = settings.temp_dir.empty() ? std::filesystem::temp_directory_path() : settings.temp_dir;
+  context->spill = spill_in(context->temp_dir);
   context->cancel = settings.cancel;
   context->on_bytes_read = [](std::uint64_t) {};
   return context;

@@ -23,16 +23,7 @@ void TargetSink::take(const Batch& batch, std::size_t morsel) {
 }
 
 void TableSink::take(const Batch& batch, std::size_t morsel) {
-  run_->defer(lane_, morsel, [this, batch] {
-    if (batch.size() == 0) return;
-    records_.push_back(batch.records);
-    ordinals_.push_back(batch.ordinals);
-  });
-}
-
-Batch TableSink::finish(std::size_t threads) {
-  if (records_.empty()) return {missing_column(type_, 0), ordinal_column({})};
-  return {concatenate(std::move(records_), threads), concatenate(std::move(ordinals_))};
+  run_->defer(lane_, morsel, [this, part = writer_.prepare(batch)] { writer_.add(part); });
 }
 
 }  // namespace treefold

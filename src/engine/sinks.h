@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "base/parallel.h"
+#include "engine/spill/table_writer.h"
 #include "formats/target.h"
 
 namespace treefold {
@@ -39,17 +40,16 @@ class TargetSink final : public Sink {
 
 class TableSink final : public Sink {
  public:
-  TableSink(TypePtr type, MorselRun& run) : type_(std::move(type)), run_(&run), lane_(run.add_lane()) {}
+  TableSink(TypePtr type, Workspace& workspace, MorselRun& run)
+      : writer_(std::move(type), workspace), run_(&run), lane_(run.add_lane()) {}
 
   void take(const Batch& batch, std::size_t morsel) override;
-  Batch finish(std::size_t threads);
+  Table finish() { return writer_.finish(); }
 
  private:
-  TypePtr type_;
+  TableWriter writer_;
   MorselRun* run_;
   MorselRun::Lane lane_;
-  std::vector<Column> records_;
-  std::vector<Column> ordinals_;
 };
 
 }  // namespace treefold

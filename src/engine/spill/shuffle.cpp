@@ -1,0 +1,128 @@
+#include "engine/spill/shuffle.h"
+
+#include <ranges>
+
+#include "base/strings.h"
+#include "engine/morsels.h"
+#include "engine/numbering.h"
+#include "engine/spill/pieces.h"
+#include "engine/spill/ranges.h"
+
+namespace treefold {
+namespace {
+
+using Result = ShuffleOperator::Result;
+
+// Gives the operator's result for one range after the other, and divides a range only when it is due.
+class RangeRunner {
+ public:
+  RangeRunner(const ShuffleOperator& op, std::string step, Table input, Workspace& workspace)
+      : op_(&op), step_(std::move(step)), workspace_(&workspace) {
+    if (input.rows() == 0) return;
+    if (op.keys(input.first_row()).empty()) {
+      waiting_.push_back({std::move(input), true});
+    } else {
+      divide(input, op.result() != Result::all_rows_by_key);
+    }
+  }
+
+  std::shared_ptr<Scan> operator()() {
+    while (!waiting_.empty() && is_too_heavy(waiting_.back())) {
+      const Range range = take();
+      if (range.has_one_key) {
+        divide_one_key(range.rows);
+      } else {
+        divide(range.rows, false);
+      }
+    }
+    if (waiting_.empty()) return nullptr;
+    Table rows = take().rows;
+    while (!waiting_.empty() && rows.weight() + waiting_.back().rows.weight() <= workspace_->piece_weight()) {
+      rows.append(take().rows);
+    }
+    Context& context = workspace_->context();
+    std::vector<Batch> inputs;
+    inputs.push_back(rows.load(context.threads));
+    return op_->start(std::move(inputs), context);
+  }
+
+ private:
+  struct Range {
+    Table rows;
+    bool has_one_key = false;
+    bool is_final = false;
+  };
+
+  [[nodiscard]] bool is_too_heavy(const Range& range) const {
+    return !range.is_final && range.rows.rows() > 1 && range.rows.weight() > workspace_->piece_weight();
+  }
+
+  Range take() {
+    Range range = std::move(waiting_.back());
+    waiting_.pop_back();
+    return range;
+  }
+
+  [[nodiscard]] std::vector<std::string> sample(const Table& table, std::size_t ranges) const {
+    constexpr std::size_t kKeysForRange = 64;
+    const std::vector<Table> runs = table.cut_to(workspace_->run_weight());
+    const std::size_t taken = std::min(runs.size(), 2 * ranges);
+    std::vector<std::string> keys;
+    for (std::size_t i = 0; i < taken; ++i) {
+      const Batch run = runs[i * runs.size() / taken].load();
+      std::ranges::move(sample_keys(*op_, run, kKeysForRange * ranges / taken), std::back_inserter(keys));
+    }
+    return keys;
+  }
+
+  void divide(const Table& table, bool numbers_rows) {
+    const std::size_t count = workspace_->pieces_for(table.weight());
+    const KeyRanges ranges(sample(table, count), count);
+    const auto placer = [&](Batch& batch, std::uint64_t rows_before) {
+      if (numbers_rows) batch.ordinals.numbers = numbers_from(static_cast<std::int64_t>(rows_before) + 1, batch.size());
+      return ranges.place(*op_, batch);
+    };
+    std::vector<Table> tables = scatter(table, ranges.places(), placer, *workspace_);
+    for (std::size_t place = tables.size(); place-- > 0;) {
+      if (tables[place].rows() > 0) waiting_.push_back({std::move(tables[place]), KeyRanges::has_one_key(place)});
+    }
+  }
+
+  void divide_one_key(const Table& table) {
+    if (op_->result() == Result::one_from_all_rows_of_key) {
+      if (table.weight() > workspace_->most_weight()) throw key_error(table);
+      waiting_.push_back({table, true, true});
+      return;
+    }
+    std::vector<Table> runs = table.cut_to(workspace_->run_weight());
+    if (op_->result() == Result::first_row_of_key) runs.resize(1);
+    for (Table& run : runs | std::views::reverse) waiting_.push_back({std::move(run), true, true});
+  }
+
+  [[nodiscard]] Error key_error(const Table& table) const {
+    const Batch first = table.first_row();
+    std::vector<Column> key;
+    for (SortKey& part : op_->keys(first)) key.push_back(std::move(part.column));
+    const std::string what = fmt::format("for {}, the {} of {}", step_, counted(table.rows(), "row"),
+                                         key.empty() ? "its one group" : "the group with the key " + show_key(key));
+    return workspace_->too_heavy(what, table.weight(), "group by more keys first, and those groups in a second step")
+        .with_place(workspace_->context().place_of(ordinal_at(first.ordinals, 0)));
+  }
+
+  const ShuffleOperator* op_;
+  std::string step_;
+  Workspace* workspace_;
+  std::vector<Range> waiting_;  // the next one last
+};
+
+}  // namespace
+
+std::unique_ptr<Scan> run_in_ranges(const Stage& stage, Table input, Workspace& workspace) {
+  const auto& op = dynamic_cast<const ShuffleOperator&>(*stage.op);
+  const bool has_keys = !op.keys(input.first_row()).empty();
+  std::unique_ptr<Scan> results = chain(RangeRunner(op, stage.output, std::exchange(input, Table()), workspace));
+  if (op.result() == Result::all_rows_by_key || !has_keys) return results;
+  return chain(RangeRunner(first_row_order(), stage.output, collect(*results, stage.type, workspace), workspace));
+}
+
+}  // namespace treefold

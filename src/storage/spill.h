@@ -1,0 +1,41 @@
+// The disk space of what does not fit in memory.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "storage/descriptor.h"
+
+namespace treefold {
+
+// It has no name, so it goes when the process does, however that ends.
+Descriptor temporary_file(const std::filesystem::path& folder);
+
+// Bytes that were spilled. Their space is given back when this goes.
+class Extent {
+ public:
+  Extent() = default;
+  Extent(const Extent&) = delete;
+  Extent& operator=(const Extent&) = delete;
+  virtual ~Extent() = default;
+
+  virtual void read(std::size_t offset, std::span<char> out) const = 0;
+};
+
+// For any number of threads. It must outlive its extents.
+class Spill {
+ public:
+  Spill() = default;
+  Spill(const Spill&) = delete;
+  Spill& operator=(const Spill&) = delete;
+  virtual ~Spill() = default;
+
+  virtual std::shared_ptr<const Extent> write(std::string_view bytes) = 0;
+};
+
+// Its one file is made when it is first needed.
+std::shared_ptr<Spill> spill_in(std::filesystem::path folder);
+
+}  // namespace treefold

@@ -1,0 +1,87 @@
+#include "values/block.h"
+
+#include <array>
+#include <stdexcept>
+
+namespace treefold {
+namespace {
+
+constexpr std::array kBuffers{&Column::states, &Column::offsets, &Column::values, &Column::numbers};
+constexpr std::uint64_t kNone = ~std::uint64_t{0};
+
+struct Header {
+  std::uint64_t size = 0;
+  std::uint64_t children = kNone;  // for a column that was not read
+  std::array<std::uint64_t, kBuffers.size()> bytes{kNone, kNone, kNone, kNone};
+};
+
+Header header_of(const Column& column) {
+  if (!column.is_read()) return {.size = column.size};
+  const Layout layout = column.type->layout();
+  Header header{column.size,
+                column.children.size(),
+                {column.size * sizeof(State), (column.size + 1) * sizeof(Offset),
+                 layout == Layout::bytes ? column.all_bytes().size() : column.size * value_width(layout),
+                 column.size * sizeof(std::int64_t)}};
+  for (std::size_t i = 0; i < kBuffers.size(); ++i) {
+    if (!(column.*kBuffers[i])) header.bytes[i] = kNone;
+  }
+  return header;
+}
+
+std::size_t byte_size(const Column& column) {
+  std::size_t total = sizeof(Header);
+  for (const std::uint64_t bytes : header_of(column).bytes) total += bytes == kNone ? 0 : bytes;
+  for (const Column& child : column.children) total += byte_size(child);
+  return total;
+}
+
+void append_column(const Column& column, Bytes& out) {
+  const Header header = header_of(column);
+  std::memcpy(out.extend(sizeof header), &header, sizeof header);
+  for (std::size_t i = 0; i < kBuffers.size(); ++i) {
+    if (header.bytes[i] != kNone) out.append({(column.*kBuffers[i]).as<char>(), header.bytes[i]});
+  }
+  for (const Column& child : column.children) append_column(child, out);
+}
+
+void take(std::string_view& bytes, void* to, std::size_t count) {
+  if (count > bytes.size()) throw std::logic_error("a block of rows is cut short");
+  std::memcpy(to, bytes.data(), count);
+  bytes.remove_prefix(count);
+}
+
+Column read_column(std::string_view& bytes, const TypePtr& type) {
+  Header header;
+  take(bytes, &header, sizeof header);
+  Column column{.size = header.size};
+  if (header.children == kNone) return column;
+  column.type = type;
+  for (std::size_t i = 0; i < kBuffers.size(); ++i) {
+    if (header.bytes[i] == kNone) continue;
+    Bytes buffer(header.bytes[i]);
+    take(bytes, buffer.data(), buffer.size());
+    column.*kBuffers[i] = std::move(buffer);
+  }
+  for (std::size_t i = 0; i < header.children; ++i) {
+    column.children.push_back(read_column(bytes, type->is_list() ? type->element : type->fields.at(i).type));
+  }
+  return column;
+}
+
+}  // namespace
+
+std::size_t byte_size(const Batch& batch) { return byte_size(batch.records) + byte_size(batch.ordinals); }
+
+void append_block(const Batch& batch, Bytes& out) {
+  out.reserve(out.size() + byte_size(batch) + 1);
+  append_column(batch.records, out);
+  append_column(batch.ordinals, out);
+}
+
+Batch read_block(std::string_view& bytes, const TypePtr& type) {
+  Column records = read_column(bytes, type);
+  return {std::move(records), read_column(bytes, plain_type(Kind::integer))};
+}
+
+}  // namespace treefold
