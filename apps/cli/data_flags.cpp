@@ -10,7 +10,7 @@ namespace treefold::cli {
 namespace {
 
 enum class Side : std::uint8_t { source, target };
-enum class Form : std::uint8_t { text, list, pairs, sets_true, sets_false };
+enum class Form : std::uint8_t { text, texts, list, pairs, sets_true, sets_false };
 
 struct DataFlag {
   Side side;
@@ -32,6 +32,13 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {source, "types", pairs, "types", "PATH=TYPE,...", "for some fields; the rest is inferred"},
     {source, "schema", text, "schema", "FILE", "a file from treefold schema -o; nothing is inferred"},
     {source, "file_column", text, "file-column", "NAME", "add a column that holds the file's name"},
+    {source, "date_format", texts, "date-format", "FORMAT", "how dates are spelled, such as DD.MM.YYYY"},
+    {source, "on_error", text, "on-error", "ACTION", "for a bad record: fail (default), or reject with --rejects"},
+    {source, "rejects", text, "rejects", "FILE", "where rejected records go, as NDJSON"},
+    {source, "max_rejects", text, "max-rejects", "N", "fail if more records are rejected"},
+    {source, "split", text, "split", "PATH", "JSON, XML: each match of this path is a record"},
+    {source, "keep", texts, "keep", "PATH", "JSON, XML: prune each record to these paths"},
+    {source, "column", text, "column", "NAME", "JSON, XML: give each record whole, in one json column"},
     {source, "delimiter", text, "delimiter", "CHAR", "CSV: one character, or tab; default: found in each file"},
     {source, "quote", text, "quote", "CHAR", "CSV: one character, or none"},
     {source, "header", sets_false, "no-header", "", "CSV: the first row is data"},
@@ -62,7 +69,7 @@ std::vector<Flag> flags_of(Side side) {
   for (const DataFlag& flag : kDataFlags) {
     if (flag.side != side) continue;
     flags.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help),
-                     flag.form == list || flag.form == pairs, std::string(flag.alias)});
+                     flag.form == texts || flag.form == list || flag.form == pairs, std::string(flag.alias)});
   }
   return flags;
 }
@@ -112,6 +119,7 @@ Option::Pairs pairs_of(const DataFlag& flag, std::vector<std::string> values) {
 
 Option option_of(const DataFlag& flag, const std::vector<std::string>& values) {
   std::string key(flag.key);
+  if (flag.form == texts) return {std::move(key), Option::List(values)};
   if (flag.form == list) return {std::move(key), list_of(values)};
   if (flag.form == pairs) return {std::move(key), pairs_of(flag, values)};
   if (flag.form == text) return {std::move(key), values.back()};

@@ -52,6 +52,8 @@ struct Summary {
     std::uint64_t title_rows = 0;
     std::uint64_t empty_rows = 0;
     std::vector<std::string> files;
+    std::uint64_t rejected = 0;  // among `records`
+    std::string rejects_file;    // empty unless records may be rejected
   };
   struct Written {
     std::string dataset;

@@ -46,6 +46,10 @@ class Job {
     for (const BoundTarget& target : job.targets) {
       std::ranges::move(target.target->files(), std::back_inserter(explanation.files));
     }
+    for (const Dataset& dataset : job.datasets) {
+      if (!sources_.has(dataset.name)) continue;
+      if (const auto rejects = sources_.use(dataset.name).rejects_file()) explanation.files.push_back(*rejects);
+    }
     return explanation;
   }
 

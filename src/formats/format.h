@@ -14,6 +14,8 @@
 #include <vector>
 
 #include "base/yaml.h"
+#include "formats/rejects.h"
+#include "formats/source_dates.h"
 #include "storage/input_file.h"
 #include "values/batch.h"
 #include "values/usage.h"
@@ -35,6 +37,8 @@ struct Reading {
   // A scan adds what it skips.
   std::atomic<std::uint64_t> title_rows = 0;
   std::atomic<std::uint64_t> empty_rows = 0;
+  mutable Rejects rejects{options, source};
+  mutable SourceDates dates{options};
 };
 
 enum class Extent : std::uint8_t { sample, whole };

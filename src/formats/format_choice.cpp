@@ -17,7 +17,7 @@ std::vector<std::string> format_names() {
 std::vector<std::string> options_of(const Format& format, Side side) {
   std::vector<std::string> keys{"path", "format", "compression"};
   if (side == Side::source) {
-    keys.insert(keys.end(), {"types", "schema", "file_column"});
+    keys.insert(keys.end(), {"types", "schema", "file_column", "on_error", "rejects", "max_rejects", "date_format"});
   } else {
     keys.insert(keys.end(), {"value", "split_rows", "create_parents", "skip_empty"});
   }

@@ -24,6 +24,16 @@ TypePtr load_schema(const Text& option, const std::filesystem::path& folder) {
   return read_schema(parse_yaml(path, std::move(text)));
 }
 
+void refuse_to_replace(const SourceFiles& files, const Text& rejects) {
+  for (const std::string& path : files.paths) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(path, rejects.value, missing)) continue;
+    throw mapping_error("bad-option", rejects.span,
+                        fmt::format("the rejects would replace {}, which is an input", path))
+        .with_hint("give `rejects` a file that the source's path does not match");
+  }
+}
+
 // The context may ask for a row's place after the source is gone, so it shares these.
 struct OpenFiles {
   OpenFiles(SourceSpec spec, Context& context)
@@ -40,6 +50,10 @@ struct Source::State {
 
   void infer(Extent extent);
   void adopt(const TypePtr& found);
+  void listen_to_dates(Extent extent);
+  [[nodiscard]] bool is_settled() const {
+    return inference.type && inference.settled && open->reading.dates.phase == SourceDates::Phase::settled;
+  }
 
   std::shared_ptr<OpenFiles> open;
   SourceFiles files;
@@ -52,6 +66,7 @@ struct Source::State {
   TypePtr read_type;  // without the file's column
   TypePtr type;
   std::atomic<std::uint64_t> records = 0;
+  bool was_read_to_end = false;
 };
 
 // One file after the other.
@@ -61,19 +76,24 @@ class Source::State::AllFiles final : public Scan {
 
   Morsel next(std::size_t bytes) override {
     source_.open->reading.context.check_cancel();
+    Rejects& rejects = source_.open->reading.rejects;
+    const std::size_t number = rejects.begin_morsel();
     for (; file_ < source_.files.paths.size(); ++file_, scan_.reset()) {
       Morsel morsel = verified(source_, file_, [&] {
         if (!scan_) scan_ = source_.open->reader->scan(file_, source_.read_type, usage_);
         return scan_->next(bytes);
       });
       if (!morsel) continue;
-      return [&source = source_, &usage = usage_, file = file_, morsel = std::move(morsel)] {
+      return [&source = source_, &usage = usage_, &rejects, number, file = file_, morsel = std::move(morsel)] {
         Batch batch = verified(source, file, morsel);
+        rejects.end_morsel(number);
         source.records += batch.size();
         if (source.file_column) add_file_column(batch.records, source, usage, file);
         return batch;
       };
     }
+    rejects.end_morsel(number);
+    source_.was_read_to_end = true;
     return nullptr;
   }
 
@@ -84,7 +104,7 @@ class Source::State::AllFiles final : public Scan {
     try {
       return step();
     } catch (const WrongGuess&) {
-      if (!source.inference.settled) throw;
+      if (!source.is_settled()) throw;
       throw resource_error("input-changed",
                            fmt::format("{} changed while it was read", source.open->reading.files[file].name()));
     }
@@ -105,14 +125,44 @@ class Source::State::AllFiles final : public Scan {
 };
 
 void Source::State::infer(Extent extent) {
-  inference = schema ? Inference{.type = schema} : open->reader->infer(extent);
+  open->reading.rejects.look_away();
+  if (!inference.type || !inference.settled)
+    inference = schema ? Inference{.type = schema} : open->reader->infer(extent);
   type = nullptr;
   try {
     adopt(inference.type);
   } catch (const Error&) {
     if (inference.settled) throw;
-    infer(Extent::whole);  // `types` may name a field that the sample lacks
+    return infer(Extent::whole);  // `types` may name a field that the sample lacks
   }
+  try {
+    listen_to_dates(extent);
+  } catch (const WrongGuess&) {
+    if (inference.settled) throw;
+    infer(Extent::whole);
+  }
+}
+
+// Reads the fields in which day and month could swap, in order, until a value has settled each.
+void Source::State::listen_to_dates(Extent extent) {
+  constexpr std::size_t kMorselBytes = std::size_t{128} << 10;
+  constexpr std::size_t kSampleMorsels = 8;
+  Reading& reading = open->reading;
+  const std::optional<Usage> undecided = reading.dates.undecided_in(*read_type);
+  reading.dates.phase = SourceDates::Phase::listening;
+  std::size_t morsels = 0;
+  const auto has_heard_enough = [&] {
+    return !reading.dates.undecided_in(*read_type) || (extent == Extent::sample && morsels == kSampleMorsels);
+  };
+  for (std::size_t file = 0; file < reading.files.size() && !has_heard_enough(); ++file) {
+    const std::unique_ptr<Scan> scan = open->reader->scan(file, read_type, *undecided);
+    for (Scan::Morsel morsel; !has_heard_enough() && (morsel = scan->next(kMorselBytes)); ++morsels) {
+      reading.context.check_cancel();
+      morsel();
+    }
+  }
+  const bool gave_up = has_heard_enough() && reading.dates.undecided_in(*read_type);
+  reading.dates.phase = gave_up ? SourceDates::Phase::guessed : SourceDates::Phase::settled;
 }
 
 void Source::State::adopt(const TypePtr& found) {
@@ -122,7 +172,7 @@ void Source::State::adopt(const TypePtr& found) {
                                  counted(found->fields.size(), "column"), fmt::group_digits(kMaxColumns)),
                      open->reading.span);
   }
-  read_type = stated.apply(found);
+  read_type = schema ? stated.apply(found) : open->reading.dates.watch(stated.apply(found), *found);
   if (!file_column) {
     type = read_type;
     return;
@@ -155,6 +205,7 @@ Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<Stat
   spec.options.form = Yaml::Form::map;
   state.open = std::make_shared<OpenFiles>(std::move(spec), context);
   Reading& reading = state.open->reading;
+  if (const std::optional<Text>& rejects = reading.rejects.path()) refuse_to_replace(state.files, *rejects);
   reading.object_kinds = [stated = state.stated](const std::vector<std::string>& path) {
     return stated.object_kind(path);
   };
@@ -176,7 +227,7 @@ const TypePtr& Source::type() {
   return state_->type;
 }
 
-bool Source::is_settled() const { return state_->schema || (state_->inference.type && state_->inference.settled); }
+bool Source::is_settled() const { return state_->schema || state_->is_settled(); }
 
 bool Source::wavers() const { return !is_settled() && state_->inference.wavers; }
 
@@ -198,14 +249,40 @@ std::vector<Diagnostic> Source::warnings() const {
 std::unique_ptr<Scan> Source::scan(const Usage& usage) {
   type();
   state_->records = 0;
+  state_->was_read_to_end = false;
+  state_->open->reading.rejects.begin_scan();
   state_->open->reading.title_rows = 0;
   state_->open->reading.empty_rows = 0;
-  return std::make_unique<State::AllFiles>(*state_, usage);
+  // Which records are rejected must not depend on the fields that are used.
+  const Reading& reading = state_->open->reading;
+  const bool checks_all = reading.rejects.are_allowed() && (state_->schema || reading.options.find("types") != nullptr);
+  return std::make_unique<State::AllFiles>(*state_, checks_all ? Usage::everything() : usage);
+}
+
+std::optional<std::string> Source::rejects_file() const {
+  const std::optional<Text>& path = state_->open->reading.rejects.path();
+  return path ? std::optional(path->value) : std::nullopt;
+}
+
+void Source::open_rejects(Commit& commit) {
+  type();
+  state_->open->reading.rejects.open(commit);
+}
+
+void Source::finish() {
+  Reading& reading = state_->open->reading;
+  reading.rejects.finish();
+  const Yaml* split = reading.options.find("split");
+  if (split == nullptr || !state_->was_read_to_end || counts().records != 0) return;
+  reading.context.warn(warning("no-match", split->span(),
+                               fmt::format("the split path {} matches nothing", excerpt(split->as_text().value)),
+                               "`treefold schema FILE` shows the structure; letter case counts"));
 }
 
 SourceCounts Source::counts() const {
   const Reading& reading = state_->open->reading;
-  return {state_->records, reading.title_rows, reading.empty_rows};
+  const std::uint64_t rejected = reading.rejects.count();
+  return {state_->records + rejected, rejected, reading.title_rows, reading.empty_rows};
 }
 
 std::vector<std::string> Source::files() const { return state_->files.paths; }

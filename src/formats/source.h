@@ -7,10 +7,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/yaml.h"
+#include "storage/commit.h"
 #include "values/batch.h"
 #include "values/usage.h"
 
@@ -25,7 +27,8 @@ struct SourceSpec {
 };
 
 struct SourceCounts {
-  std::uint64_t records = 0;
+  std::uint64_t records = 0;  // used and rejected
+  std::uint64_t rejected = 0;
   std::uint64_t title_rows = 0;
   std::uint64_t empty_rows = 0;
 };
@@ -53,6 +56,13 @@ class Source {
   // May be called again, and starts the counts anew. Columns that `usage` leaves out are not read, but the
   // whole input is checked. `usage` must outlive the scan.
   std::unique_ptr<Scan> scan(const Usage& usage);
+
+  // Where rejected records go, under `on_error: reject`.
+  [[nodiscard]] std::optional<std::string> rejects_file() const;
+  // The rejects of the next scan are written to that file. Otherwise they are only counted.
+  void open_rejects(Commit& commit);
+  // After the last scan. Closes the rejects file, and warns of a `split` that matched nothing.
+  void finish();
 
   [[nodiscard]] SourceCounts counts() const;
   [[nodiscard]] std::vector<std::string> files() const;

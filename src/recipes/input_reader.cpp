@@ -1,6 +1,7 @@
 #include "recipes/input_reader.h"
 
 #include "base/parallel.h"
+#include "base/strings.h"
 #include "engine/setup.h"
 #include "recipes/mapping_text.h"
 #include "values/gather.h"
@@ -66,6 +67,11 @@ void InputReader::scan(const Visitor& visit) {
 }
 
 std::vector<Diagnostic> InputReader::take_warnings() {
+  source_.finish();
+  if (const std::uint64_t rejected = source_.counts().rejected; rejected != 0) {
+    context_->warn(warning("rejected", {}, counted(rejected, "bad record") + " left out",
+                           "only a run or a conversion writes the rejects file"));
+  }
   for (Diagnostic& warning : source_.warnings()) context_->warn(std::move(warning));
   return context_->take_warnings();
 }

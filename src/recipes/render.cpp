@@ -71,6 +71,10 @@ std::string render(const Summary& summary) {
   for (const Summary::Read& read : summary.read) {
     rows.push_back({"read", read.source, counted(read.records, "record"),
                     "from " + files_text(read.files, "standard input") + skipped_text(read)});
+    if (read.rejects_file.empty()) continue;
+    rows.push_back({"rejected", read.source, counted(read.rejected, "record"),
+                    fmt::format("to {} ({} used)", files_text({read.rejects_file}, "standard output"),
+                                grouped(read.records - read.rejected))});
   }
   for (const Summary::Written& written : summary.written) {
     rows.push_back({"wrote", written.dataset, counted(written.records, "record"),

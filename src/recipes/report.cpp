@@ -63,9 +63,11 @@ std::string json(const Summary::Read& read) {
   return Object()
       .text("source", read.source)
       .count("records", read.records)
+      .count("rejected", read.rejected)
       .count("title_rows", read.title_rows)
       .count("empty_rows", read.empty_rows)
       .list("files", read.files)
+      .text("rejects_file", read.rejects_file)
       .compact();
 }
 

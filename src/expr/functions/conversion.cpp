@@ -3,9 +3,9 @@
 
 #include "base/strings.h"
 #include "expr/functions/by_row.h"
-#include "expr/functions/date_format.h"
 #include "expr/functions/families.h"
 #include "expr/typing.h"
+#include "values/date_format.h"
 #include "values/parse.h"
 
 namespace treefold {

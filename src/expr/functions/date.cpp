@@ -2,8 +2,8 @@
 #include <array>
 
 #include "expr/functions/by_row.h"
-#include "expr/functions/date_format.h"
 #include "expr/functions/families.h"
+#include "values/date_format.h"
 #include "values/type_text.h"
 
 namespace treefold {

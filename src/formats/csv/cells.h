@@ -5,8 +5,15 @@
 
 namespace treefold {
 
-// Throws WrongGuess for a cell that does not fit an inferred type, and BadValue with its row for one that does
-// not fit a stated type. Without a `decimal_mark`, each cell may have either that is beyond doubt.
-Column decode_cells(CsvTable& table, std::size_t column, const TypePtr& type, std::optional<char> decimal_mark);
+struct DecodedCells {
+  Column values;
+  // The cells that do not fit a stated type, with their rows; they are null. Only the first, unless rows may be
+  // rejected.
+  std::vector<BadValue> misfits;
+};
+
+// Reads each cell as `push_cell` does.
+DecodedCells decode_cells(CsvTable& table, std::size_t column, const TypePtr& type, std::optional<char> decimal_mark,
+                          const Reading& reading);
 
 }  // namespace treefold

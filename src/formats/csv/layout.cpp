@@ -62,7 +62,9 @@ std::optional<TableStart> find_table(TextInput& input, const CsvOptions& options
 }
 
 std::vector<std::string> read_header(Chunk row, const CsvLayout& layout) {
-  CsvTokens tokens = checked_tokens(row, layout);
+  CsvTokens tokens(row.text, layout.dialect);
+  if (tokens.unclosed_quote) throw unclosed_quote_error(row, *tokens.unclosed_quote, layout);
+  if (const auto fault = find_text_fault(tokens, tokens.rows[0], row.line, layout)) throw Error(*fault);
   if (view(row.text).find('\0') != std::string_view::npos) {
     throw layout.error_at(row.line, "bad-encoding", "the header holds zero bytes, so the file is not UTF-8 text",
                           "name the file's character set, such as UTF-16LE, with the option `encoding`");

@@ -1,13 +1,15 @@
 // Each file has its own delimiter and header, and its columns are matched to the source's by name. A record's
 // position is its line.
+#include <map>
 #include <mutex>
 
 #include "base/errors.h"
 #include "base/strings.h"
 #include "formats/csv/cells.h"
-#include "formats/csv/column_facts.h"
 #include "formats/csv/csv.h"
+#include "formats/text/cell_facts.h"
 #include "formats/text/text_reader.h"
+#include "values/gather.h"
 #include "values/type_text.h"
 
 namespace treefold {
@@ -38,6 +40,9 @@ struct Wanted {
   std::vector<std::optional<char>> decimal_marks;  // for each field
 };
 
+// The first fault in each bad row of a table.
+using Faults = std::map<std::size_t, Error>;
+
 class CsvReader final : public TextReader {
  public:
   CsvReader(Reading& reading, std::optional<char> delimiter)
@@ -53,7 +58,7 @@ class CsvReader final : public TextReader {
     decimal_marks_.clear();
     for (std::size_t i = 0; i < seen_.size(); ++i) {
       const std::string& name = seen_names_.fields[i].name;
-      CsvColumnFacts::Verdict verdict = seen_[i].facts.verdict(name, among_commas);
+      CellFacts::Verdict verdict = seen_[i].facts.verdict(name, among_commas);
       // Neither a name nor a value: a delimiter at the end of each line makes no column.
       if (!seen_[i].is_named && verdict.type->kind == Kind::null) continue;
       fields.push_back({name, verdict.type});
@@ -70,7 +75,7 @@ class CsvReader final : public TextReader {
 
  private:
   struct Seen {
-    CsvColumnFacts facts;
+    CellFacts facts;
     bool is_named = false;
   };
 
@@ -101,10 +106,13 @@ class CsvReader final : public TextReader {
   }
 
   void observe(Chunk& chunk, const CsvLayout& layout, std::span<const std::size_t> places) {
-    CsvTable table(chunk, layout, options_.nulls);
+    CsvTable table(chunk, layout, options_.nulls, reading_.rejects);
+    const CellRules rules{reading_.dates, options_.decimal_mark, layout.dialect.delimiter};
     for (std::size_t column = 0; column < places.size(); ++column) {
-      CsvColumnFacts facts;
-      facts.observe(table, column, layout, options_.decimal_mark);
+      CellFacts facts;
+      table.each_value(column, [&](std::size_t row, std::string_view text) {
+        facts.observe(text, layout.first_ordinal + table.line_of(row), rules);
+      });
       const std::scoped_lock lock(mutex_);
       seen_[places[column]].facts.merge(facts);
     }
@@ -118,8 +126,9 @@ class CsvReader final : public TextReader {
     const auto wanted = std::make_shared<Wanted>(Wanted{type, &usage, csv->match(*type), decimal_marks_});
     wanted->decimal_marks.resize(type->fields.size(), options_.decimal_mark);
     for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-      if (!wanted->fields[column] && !layout.is_unnamed[column])
-        refuse_column(*type, layout, column, layout.header_line);
+      if (!wanted->fields[column] && !layout.is_unnamed[column]) {
+        throw unknown_column(*type, layout, column, layout.header_line);
+      }
     }
     return [this, csv, wanted](std::size_t bytes) -> std::optional<Piece<Batch>> {
       auto chunk = csv->next(bytes);
@@ -129,41 +138,39 @@ class CsvReader final : public TextReader {
     };
   }
 
-  [[noreturn]] static void refuse_column(const Type& type, const CsvLayout& layout, std::size_t column,
-                                         std::uint64_t line) {
+  static Error unknown_column(const Type& type, const CsvLayout& layout, std::size_t column, std::uint64_t line) {
     if (type.inferred) throw WrongGuess();
     const std::string& name = layout.columns[column].name;
-    throw layout
+    return layout
         .error_at(line, "unknown-field", fmt::format("the column {} is not in the schema", excerpt(name)),
                   "add it to the schema")
         .with_candidates(nearest_names(name, type.field_names()));
   }
 
   Batch decode(Chunk& chunk, const CsvLayout& layout, const Wanted& wanted) const {
-    CsvTable table(chunk, layout, options_.nulls);
+    CsvTable table(chunk, layout, options_.nulls, reading_.rejects);
     reading_.empty_rows += table.empty_rows();
     const std::vector<Field>& fields = wanted.type->fields;
     std::vector<Column> columns(fields.size(), Column{.size = table.size()});
-    std::optional<BadValue> earliest;
+    Faults faults;
     for (std::size_t column = 0; column < layout.columns.size(); ++column) {
       const std::optional<std::size_t> field = wanted.fields[column];
       if (!field) {
         table.each_value(column, [&](std::size_t row, std::string_view text) {
-          if (!text.empty() || wanted.type->inferred) refuse_column(*wanted.type, layout, column, table.line_of(row));
+          if (text.empty() && !wanted.type->inferred) return;
+          faults.emplace(row, unknown_column(*wanted.type, layout, column, table.line_of(row)));
         });
       } else if (wanted.usage->field(*field) != nullptr) {
-        try {
-          columns[*field] = decode_cells(table, column, fields[*field].type, wanted.decimal_marks[*field]);
-        } catch (BadValue& bad) {
+        auto [values, misfits] =
+            decode_cells(table, column, fields[*field].type, wanted.decimal_marks[*field], reading_);
+        columns[*field] = std::move(values);
+        for (BadValue& bad : misfits) {
           if (marks_are_guessed_ && fields[*field].type->is_number()) throw WrongGuess();
           bad.inside(spell_name(fields[*field].name));
-          if (!earliest || bad.row < earliest->row) earliest = bad;
+          faults.emplace(bad.row,
+                         layout.error_at(table.line_of(bad.row), "bad-value", bad.message, bad.hint, bad.path));
         }
       }
-    }
-    if (earliest) {
-      throw layout.error_at(table.line_of(earliest->row), "bad-value", earliest->message, earliest->hint,
-                            earliest->path);
     }
     for (std::size_t field = 0; field < fields.size(); ++field) {
       if (wanted.usage->field(field) != nullptr && !columns[field].is_read()) {
@@ -172,7 +179,21 @@ class CsvReader final : public TextReader {
     }
     Vec<Ordinal> ordinals(table.size());
     for (std::size_t row = 0; row < table.size(); ++row) ordinals[row] = layout.first_ordinal + table.line_of(row);
-    return {struct_column(wanted.type, table.size(), std::move(columns)), ordinal_column(std::move(ordinals))};
+    Batch batch{struct_column(wanted.type, table.size(), std::move(columns)), ordinal_column(std::move(ordinals))};
+    if (!faults.empty()) reject(faults, table, batch);
+    return batch;
+  }
+
+  void reject(const Faults& faults, const CsvTable& table, Batch& batch) const {
+    Rows good;
+    for (Row row = 0; row < batch.size(); ++row) {
+      if (const auto fault = faults.find(row); fault != faults.end()) {
+        reading_.rejects.add(ordinal_at(batch.ordinals, row), fault->second, table.text_of(row));
+      } else {
+        good.push_back(row);
+      }
+    }
+    batch = {gather(batch.records, good), gather(batch.ordinals, good)};
   }
 
   CsvOptions options_;

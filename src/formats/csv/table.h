@@ -7,18 +7,21 @@
 
 namespace treefold {
 
-// Throws a data error for bytes that are not UTF-8 and for bad quoting.
-CsvTokens checked_tokens(Chunk& chunk, const CsvLayout& layout);
+// Whether a row's bytes are not UTF-8, or its quoting is bad. The row's lines count from `first_line`.
+std::optional<Error> find_text_fault(const CsvTokens& tokens, const CsvRow& row, std::uint64_t first_line,
+                                     const CsvLayout& layout);
+Error unclosed_quote_error(const Chunk& chunk, std::size_t offset, const CsvLayout& layout);
 
 class CsvTable {
  public:
-  // Leaves out empty rows, and throws a data error for a row that is too short or too long. The arguments must
+  // Leaves out empty rows, and rejects those that are too short, too long or badly written. The arguments must
   // outlive the table.
-  CsvTable(Chunk& chunk, const CsvLayout& layout, std::span<const std::string> nulls);
+  CsvTable(Chunk& chunk, const CsvLayout& layout, std::span<const std::string> nulls, Rejects& rejects);
 
   [[nodiscard]] std::size_t size() const { return tokens_.rows.size(); }
   [[nodiscard]] std::size_t empty_rows() const { return empty_rows_; }
   [[nodiscard]] std::uint64_t line_of(std::size_t row) const { return first_line_ + tokens_.rows[row].line; }
+  [[nodiscard]] std::string_view text_of(std::size_t row) const { return tokens_.text_of(tokens_.rows[row]); }
 
   // Calls `visit(row, text)` for each cell that is not null. The text is as CsvTokens::unquoted gives it.
   template <class Visit>

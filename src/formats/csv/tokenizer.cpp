@@ -93,9 +93,7 @@ CsvTokens::CsvTokens(Bytes& text, CsvDialect dialect) : quote_(dialect.quote.val
     append_offsets(row_ends, at, block.row_ends);
     quoted_line_ends |= block.quoted_line_ends;
     doubled_quotes |= block.doubled_quotes;
-    if (block.text_after_quote != 0 && !text_after_quote) {
-      text_after_quote = at + take_lowest_bit(block.text_after_quote);
-    }
+    if (block.text_after_quote != 0) append_offsets(text_after_quotes, at, block.text_after_quote);
   }
   if (scanner.in_quotes()) unclosed_quote = ends_.back() + 1U;
   has_doubled_quotes_ = doubled_quotes != 0;

@@ -34,6 +34,9 @@ class CsvTokens {
   [[nodiscard]] std::size_t begin_of(const CsvRow& row) const { return ends_[row.first] + 1U; }
   // Before its line end.
   [[nodiscard]] std::size_t end_of(const CsvRow& row) const { return ends_[row.first + row.cells]; }
+  [[nodiscard]] std::string_view text_of(const CsvRow& row) const {
+    return {text_ + begin_of(row), text_ + end_of(row)};
+  }
   // As it is written, in padded memory.
   [[nodiscard]] std::string_view raw(const CsvRow& row, std::size_t cell) const {
     const std::uint32_t* before = &ends_[row.first + cell];
@@ -48,8 +51,8 @@ class CsvTokens {
   }
 
   Vec<CsvRow> rows;
-  std::optional<std::size_t> text_after_quote;  // the offset of the first
-  std::optional<std::size_t> unclosed_quote;    // its row is not among `rows`
+  Vec<std::uint32_t> text_after_quotes;       // offsets
+  std::optional<std::size_t> unclosed_quote;  // its row is not among `rows`
 
  private:
   void find_rows(std::span<const std::uint32_t> row_ends, bool has_quoted_line_ends);

@@ -1,4 +1,4 @@
-#include "expr/functions/date_format.h"
+#include "values/date_format.h"
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
-// What has been seen in one column of CSV files, and the type that follows from it.
+// What has been seen in the cells of one column of CSV, XML or a spreadsheet, and the type that follows from it.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "formats/csv/table.h"
+#include "formats/source_dates.h"
 #include "values/inference.h"
 
 namespace treefold {
@@ -12,8 +12,14 @@ namespace treefold {
 // Whether a number's mark might as well stand between thousands, as in `1,234`.
 bool looks_grouped(const Numeral& numeral);
 
+struct CellRules {
+  const SourceDates& dates;
+  std::optional<char> decimal_mark = '.';  // without one, it is found in the cells
+  char delimiter = 0;                      // which makes one mark the likelier
+};
+
 // The order in which cells are observed and facts are merged does not change the result.
-class CsvColumnFacts {
+class CellFacts {
  public:
   struct Verdict {
     TypePtr type;
@@ -22,12 +28,15 @@ class CsvColumnFacts {
     Ordinal example = kNoOrdinal;
   };
 
-  void observe(CsvTable& table, std::size_t column, const CsvLayout& layout, std::optional<char> decimal_mark);
-  void merge(const CsvColumnFacts& other);
+  // A cell that is not null.
+  void observe(std::string_view text, Ordinal ordinal, const CellRules& rules) {
+    if (!has_text_) observe_value(text, ordinal, rules);
+  }
+  void merge(const CellFacts& other);
 
   [[nodiscard]] bool has_decimal_commas() const { return comma_.is_certain && !point_.first; }
   // `among_commas` says that another column has decimal commas.
-  [[nodiscard]] Verdict verdict(std::string_view name, bool among_commas) const;
+  [[nodiscard]] Verdict verdict(std::string_view name, bool among_commas = false) const;
 
  private:
   struct Example {
@@ -43,11 +52,14 @@ class CsvColumnFacts {
     bool is_certain = false;  // in one of them, it can be nothing but a decimal mark
   };
 
+  void observe_value(std::string_view text, Ordinal ordinal, const CellRules& rules);
+  bool observe_number(std::string_view text, char mark, Ordinal ordinal, const CellRules& rules);
   [[nodiscard]] Verdict number_verdict(std::string_view name, bool among_commas) const;
 
   bool has_text_ = false;
   bool has_boolean_ = false;
   bool has_date_ = false;
+  bool has_timestamp_ = false;
   NumberFacts numbers_;
   Mark point_;
   Mark comma_;

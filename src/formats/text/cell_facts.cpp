@@ -1,4 +1,4 @@
-#include "formats/csv/column_facts.h"
+#include "formats/text/cell_facts.h"
 
 #include "base/errors.h"
 #include "base/strings.h"
@@ -22,59 +22,56 @@ bool looks_grouped(const Numeral& numeral) {
   return !numeral.has_exponent && numeral.fraction.size() == 3 && !numeral.whole.empty() && numeral.whole.size() <= 3;
 }
 
-void CsvColumnFacts::Example::keep_first(Ordinal other_ordinal, std::string_view other_text) {
+void CellFacts::Example::keep_first(Ordinal other_ordinal, std::string_view other_text) {
   if (other_ordinal >= ordinal) return;
   ordinal = other_ordinal;
   text = other_text;
 }
 
-void CsvColumnFacts::observe(CsvTable& table, std::size_t column, const CsvLayout& layout,
-                             std::optional<char> decimal_mark) {
-  const char delimiter = layout.dialect.delimiter;
-  table.each_value(column, [&](std::size_t row, std::string_view text) {
-    if (has_text_) return;
-    const Ordinal ordinal = layout.first_ordinal + table.line_of(row);
-    const auto see_number = [&](char mark) {
-      const auto numeral = scan_numeral(text, NumberGrammar::cell, mark);
-      if (!numeral) return false;
-      numbers_.add(*numeral);
-      if (numeral->fraction.empty()) return true;
-      Mark& seen = mark == ',' ? comma_ : point_;
-      seen.first.keep_first(ordinal, text);
-      // Between commas, "1,2" may be a list. Points between thousands go with semicolons between cells.
-      seen.is_certain |= decimal_mark || (mark == ',' ? delimiter != ',' && !looks_grouped(*numeral)
-                                                      : delimiter != ';' || !looks_grouped(*numeral));
-      return true;
-    };
-    if (see_number(decimal_mark.value_or('.'))) return;
-    if (parse_date(text)) {
-      has_date_ = true;
-    } else if (parse_boolean(text)) {
-      has_boolean_ = true;
-    } else if (decimal_mark || !see_number(',')) {
-      has_text_ = !is_null_word(text);
-      null_word_.keep_first(ordinal, text);
-    }
-  });
+void CellFacts::observe_value(std::string_view text, Ordinal ordinal, const CellRules& rules) {
+  if (observe_number(text, rules.decimal_mark.value_or('.'), ordinal, rules)) return;
+  if (const Kind kind = rules.dates.kind_of(text); kind != Kind::null || parse_date(text)) {
+    has_date_ = true;
+    has_timestamp_ |= kind == Kind::timestamp;
+  } else if (parse_boolean(text)) {
+    has_boolean_ = true;
+  } else if (rules.decimal_mark || !observe_number(text, ',', ordinal, rules)) {
+    has_text_ = !is_null_word(text);
+    null_word_.keep_first(ordinal, text);
+  }
 }
 
-void CsvColumnFacts::merge(const CsvColumnFacts& other) {
+bool CellFacts::observe_number(std::string_view text, char mark, Ordinal ordinal, const CellRules& rules) {
+  const auto numeral = scan_numeral(text, NumberGrammar::cell, mark);
+  if (!numeral) return false;
+  numbers_.add(*numeral);
+  if (numeral->fraction.empty()) return true;
+  Mark& seen = mark == ',' ? comma_ : point_;
+  seen.first.keep_first(ordinal, text);
+  // Between commas, "1,2" may be a list. Points between thousands go with semicolons between cells.
+  seen.is_certain |= rules.decimal_mark || (mark == ',' ? rules.delimiter != ',' && !looks_grouped(*numeral)
+                                                        : rules.delimiter != ';' || !looks_grouped(*numeral));
+  return true;
+}
+
+void CellFacts::merge(const CellFacts& other) {
   has_text_ |= other.has_text_;
   has_boolean_ |= other.has_boolean_;
   has_date_ |= other.has_date_;
+  has_timestamp_ |= other.has_timestamp_;
   numbers_.merge(other.numbers_);
-  for (const auto mark : {&CsvColumnFacts::point_, &CsvColumnFacts::comma_}) {
+  for (const auto mark : {&CellFacts::point_, &CellFacts::comma_}) {
     (this->*mark).first.keep_first((other.*mark).first.ordinal, (other.*mark).first.text);
     (this->*mark).is_certain |= (other.*mark).is_certain;
   }
   null_word_.keep_first(other.null_word_.ordinal, other.null_word_.text);
 }
 
-CsvColumnFacts::Verdict CsvColumnFacts::verdict(std::string_view name, bool among_commas) const {
+CellFacts::Verdict CellFacts::verdict(std::string_view name, bool among_commas) const {
   const auto kinds = std::ranges::count(std::array{has_boolean_, has_date_, numbers_.any()}, true);
   if (has_text_ || kinds > 1 || (null_word_ && !numbers_.any())) return {guessed(Kind::string)};
   if (has_boolean_) return {guessed(Kind::boolean)};
-  if (has_date_) return {guessed(Kind::date)};
+  if (has_date_) return {guessed(has_timestamp_ ? Kind::timestamp : Kind::date)};
   if (!numbers_.any()) return {guessed(Kind::null)};
   if (!null_word_) return number_verdict(name, among_commas);
   return {.type = guessed(Kind::string),
@@ -86,7 +83,7 @@ CsvColumnFacts::Verdict CsvColumnFacts::verdict(std::string_view name, bool amon
           .example = null_word_.ordinal};
 }
 
-CsvColumnFacts::Verdict CsvColumnFacts::number_verdict(std::string_view name, bool among_commas) const {
+CellFacts::Verdict CellFacts::number_verdict(std::string_view name, bool among_commas) const {
   const bool doubts_point = point_.first && !point_.is_certain;
   const bool doubts_comma = comma_.first && (!comma_.is_certain || point_.first);
   if (doubts_comma || (doubts_point && among_commas)) {

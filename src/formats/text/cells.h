@@ -1,0 +1,13 @@
+// A cell of text as a value, for CSV, XML and spreadsheets.
+#pragma once
+
+#include "formats/source_dates.h"
+
+namespace treefold {
+
+// Adds one cell that is not null. Throws WrongGuess for one that does not fit a type that CellFacts inferred, and
+// BadValue for one that does not fit a stated type. Without a `decimal_mark` an inferred number has a point, and a
+// stated one may have either mark that is beyond doubt.
+void push_cell(ColumnBuilder& builder, std::string_view text, std::optional<char> decimal_mark, SourceDates& dates);
+
+}  // namespace treefold
