@@ -3,6 +3,7 @@
 
 #include "expr/functions/by_row.h"
 #include "expr/functions/families.h"
+#include "expr/functions/json_path.h"
 #include "values/json/decoder.h"
 #include "values/json/encoder.h"
 #include "values/type_text.h"
@@ -49,6 +50,12 @@ constexpr auto kFunctions = std::to_array<Function>({
      "PARSE_JSON('[1, 2]', 'array<integer>')[1] + 1", "3", 1, 2, bind_parse},
     {"TO_JSON", "TO_JSON(x[, pretty])", "Any value as JSON text, indented if the flag is set.", "TO_JSON(ARRAY(1, 2))",
      R"("[1,2]")", 1, 2, bind_print, 1},
+    {"JSON_VALUE", "JSON_VALUE(x, path)",
+     "What the [path](documents.md#paths) matches in a value or a JSON text, as `json`. Null if nothing does, and an "
+     "error if several values do.",
+     R"(JSON_VALUE('{"a": [4, 5]}', '$.a[-1]'))", "5", 2, 2, bind_json_value, 1},
+    {"JSON_QUERY", "JSON_QUERY(x, path)", "All that the path matches, as an array of `json`.",
+     "JSON_QUERY('[3, 8, 5]', '$[?@ > 4]')", "[8,5]", 2, 2, bind_json_query, 1},
 });
 
 }  // namespace

@@ -56,7 +56,7 @@ PathFilter applied(Filter form, PathFilter arg) {
 
 class PathParser {
  public:
-  PathParser(const Text& text, PathUse use) : in_(text), editing_(use == PathUse::editing) {}
+  PathParser(const Text& text, PathPurpose use) : in_(text), editing_(use == PathPurpose::editing) {}
 
   std::vector<PathSegment> whole_path() {
     if (!in_.accept("$")) throw in_.expected("'$'", "a path starts at the root, as in $.items[0].name");
@@ -266,7 +266,7 @@ class PathParser {
 
 }  // namespace
 
-DocumentPath parse_path(const Text& text, PathUse use) { return {text, PathParser(text, use).whole_path()}; }
+DocumentPath parse_path(const Text& text, PathPurpose use) { return {text, PathParser(text, use).whole_path()}; }
 
 void append_path_key(std::string& path, std::string_view key) {
   if (!key.empty() && !is_digit(key.front()) && std::ranges::all_of(key, is_word_byte)) {

@@ -61,10 +61,10 @@ struct DocumentPath {
 };
 
 // In a path for editing, each segment has one selector and does not descend.
-enum class PathUse : std::uint8_t { reading, editing };
+enum class PathPurpose : std::uint8_t { reading, editing };
 
 // Throws a mapping error that points at the character.
-DocumentPath parse_path(const Text& text, PathUse use = PathUse::reading);
+DocumentPath parse_path(const Text& text, PathPurpose use = PathPurpose::reading);
 
 // Appends `.key`, or `['key']` where the short form cannot spell it.
 void append_path_key(std::string& path, std::string_view key);
