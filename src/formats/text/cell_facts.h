@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/context.h"
 #include "formats/source_dates.h"
 #include "values/inference.h"
 
