@@ -154,7 +154,12 @@ std::vector<std::string> Language::function_names() const {
 
 Syntax Language::expression(const Yaml& yaml) const { return Expander(*this).expand(parse_value(yaml)); }
 
-Syntax Language::source(const Yaml& yaml) const { return Expander(*this).expand(parse_with_hints(yaml, parse_source)); }
+Syntax Language::source(const Yaml& yaml) const {
+  if (yaml.is_scalar() && datasets_.contains(yaml.text.value)) {
+    return {.form = Syntax::Form::name, .span = yaml.span(), .name_span = yaml.span(), .name = yaml.text.value};
+  }
+  return Expander(*this).expand(parse_with_hints(yaml, parse_source));
+}
 
 OrderSyntax Language::order(const Yaml& yaml) const {
   OrderSyntax order = parse_with_hints(yaml, parse_order);

@@ -1,6 +1,8 @@
 // Reads a mapping's expressions, with its params and its own functions put in.
 #pragma once
 
+#include <set>
+
 #include "expr/syntax.h"
 #include "mapping/params.h"
 
@@ -11,6 +13,9 @@ class Language {
   Language() = default;
   // `functions` may be null.
   Language(Params params, const Yaml* functions);
+
+  // A source that is just this name needs no quotes, even if it is a reserved word or holds a dash.
+  void add_dataset(std::string name) { datasets_.insert(std::move(name)); }
 
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] std::vector<std::string> function_names() const;
@@ -33,6 +38,7 @@ class Language {
 
   Params params_;
   std::vector<UserFunction> functions_;
+  std::set<std::string> datasets_;
 };
 
 // The remedy for a text that was read as an expression.

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "base/database_address.h"
 #include "base/strings.h"
 
 namespace treefold {
@@ -39,41 +40,82 @@ class EndpointReader {
 
   [[nodiscard]] EndpointSyntax source(const YamlEntry& entry) const {
     EndpointSyntax source = without_paths(entry.key, entry.value);
+    for (YamlEntry& option : source.options.entries) {
+      if (option.key.value == "rejects") option.value.text = locate(option.value, PathUse::source);
+      if (option.key.value == "table") option.value.text = params_->fill(option.value.as_text(), PathUse::source);
+    }
     if (const auto given = mapping_->sources.find(entry.key.value); given != mapping_->sources.end()) {
       for (const std::string& path : given->second) source.paths.push_back({.value = path});
-      return source;
+      return without_table_if_file(std::move(source));
     }
     const std::string owner = "the source " + entry.key.value;
     for (const Yaml& path : paths_of(entry.value, owner).as_list()) {
       source.paths.push_back(locate(path, PathUse::source));
     }
+    check_database(source, entry.value);
     return source;
   }
 
   [[nodiscard]] EndpointSyntax target(const Text& dataset, const Yaml& yaml) const {
     EndpointSyntax target = without_paths(dataset, yaml);
+    for (YamlEntry& option : target.options.entries) {
+      if (option.key.value == "nest_mapping") option.value.text = locate(option.value, PathUse::target);
+      if (option.key.value == "table") option.value.text = params_->fill(option.value.as_text(), PathUse::target);
+    }
     const auto given = mapping_->targets.find(dataset.value);
-    target.paths.push_back(given != mapping_->targets.end()
-                               ? Text{.value = given->second}
-                               : locate(paths_of(yaml, "the target " + dataset.value), PathUse::target));
+    if (given != mapping_->targets.end()) {
+      target.paths.push_back({.value = given->second});
+      return without_table_if_file(std::move(target));
+    }
+    target.paths.push_back(locate(paths_of(yaml, "the target " + dataset.value), PathUse::target));
+    check_database(target, yaml);
     return target;
   }
 
  private:
   static EndpointSyntax without_paths(const Text& dataset, const Yaml& yaml) {
     EndpointSyntax endpoint{.dataset = dataset, .options = yaml.is_map() ? yaml : Yaml{.text = {.span = yaml.span()}}};
-    std::erase_if(endpoint.options.entries, [](const YamlEntry& option) { return option.key.value == "path"; });
+    std::erase_if(endpoint.options.entries,
+                  [](const YamlEntry& option) { return option.key.value == "path" || option.key.value == "database"; });
     return endpoint;
   }
 
+  static bool is_about_table(const YamlEntry& option) {
+    constexpr std::array<std::string_view, 5> kKeys{"table", "query", "mode", "primary_key", "foreign_keys"};
+    return std::ranges::count(kKeys, option.key.value) != 0;
+  }
+
+  // A file that is given from outside may stand in for a table.
+  static EndpointSyntax without_table_if_file(EndpointSyntax endpoint) {
+    if (std::ranges::none_of(endpoint.paths, is_database_address, &Text::value)) {
+      std::erase_if(endpoint.options.entries, is_about_table);
+    }
+    return endpoint;
+  }
+
+  static void check_database(const EndpointSyntax& endpoint, const Yaml& yaml) {
+    if (endpoint.paths.empty() || is_database_address(endpoint.paths.front().value)) return;
+    if (yaml.find("database") == nullptr && yaml.find("table") == nullptr && yaml.find("query") == nullptr) return;
+    throw mapping_error("bad-address", endpoint.paths.front().span,
+                        "a table or a query needs the address of a database")
+        .with_hint("write sqlite:FILE or postgresql://USER@HOST/DATABASE");
+  }
+
   static const Yaml& paths_of(const Yaml& yaml, const std::string& owner) {
-    return yaml.is_map() ? yaml.require("path", owner) : yaml;
+    const Yaml* database = yaml.find("database");
+    if (database == nullptr) return yaml.is_map() ? yaml.require("path", owner) : yaml;
+    if (yaml.find("path") == nullptr) return *database;
+    throw mapping_error("bad-option", database->span(), fmt::format("{} has both `path` and `database`", owner));
   }
 
   [[nodiscard]] Text locate(const Yaml& yaml, PathUse use) const {
     Text path = params_->fill(yaml.as_text(), use);
     if (path.value.empty()) throw mapping_error("bad-path", path.span, "the path is empty");
-    if (path.value != "-" && path.value.find("://") == std::string::npos) path.value = mapping_->folder / path.value;
+    const std::filesystem::path folder =
+        use == PathUse::target ? plain_target_text(mapping_->folder) : mapping_->folder.string();
+    if (path.value == "-" || path.value.find("://") != std::string::npos) return path;
+    const std::size_t prefix = path.value.starts_with(kSqlitePrefix) ? kSqlitePrefix.size() : 0;
+    path.value = path.value.substr(0, prefix) + (folder / path.value.substr(prefix)).string();
     return path;
   }
 
@@ -119,6 +161,8 @@ MappingSyntax parse_mapping(const Mapping& mapping) {
   }
   const std::span<const YamlEntry> steps = entries(root, "steps");
   syntax.steps.assign(steps.begin(), steps.end());
+  for (const EndpointSyntax& source : syntax.sources) syntax.language.add_dataset(source.dataset.value);
+  for (const YamlEntry& step : steps) syntax.language.add_dataset(step.key.value);
 
   std::map<std::string, std::string> added = mapping.targets;
   for (const YamlEntry& entry : entries(root, "targets")) {

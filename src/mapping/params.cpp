@@ -12,6 +12,7 @@ namespace treefold {
 namespace {
 
 constexpr std::array<std::string_view, 4> kWriterNames{"table", "part", "date", "time"};
+constexpr const char* kEscapeHint = "for a plain ${ in a path, write $${";
 
 // Null if the text is no number, or one that no type holds.
 TypePtr number_type(std::string_view text, NumberGrammar grammar) {
@@ -48,6 +49,14 @@ Column read_value(const TypePtr& type, const std::string& text) {
 
 }  // namespace
 
+std::string plain_target_text(std::string text) {
+  constexpr std::string_view kPlain = "${$}{";
+  for (std::size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += kPlain.size()) {
+    text.replace(at, 2, kPlain);
+  }
+  return text;
+}
+
 Params::Params(const Yaml* declared, const std::map<std::string, std::string>& given) {
   for (const auto& [name, yaml] : declared == nullptr ? std::span<const YamlEntry>() : declared->as_map()) {
     const auto replaced = given.find(name.value);
@@ -74,7 +83,14 @@ const Params::Param& Params::find(const std::string& name, const Span& span) con
 
 std::string Params::text_for(const std::string& name, const Span& span) const {
   constexpr std::string_view kEnvironment = "env.";
-  if (!name.starts_with(kEnvironment)) return find(name, span).text;
+  if (!name.starts_with(kEnvironment)) {
+    try {
+      return find(name, span).text;
+    } catch (const Error& error) {
+      const std::string& hint = error.diagnostics().front().hint;
+      throw error.with_hint(hint.empty() ? kEscapeHint : hint + "; " + kEscapeHint);
+    }
+  }
   const std::string variable = name.substr(kEnvironment.size());
   if (const char* value = std::getenv(variable.c_str())) return value;
   throw mapping_error("unset-variable", span, fmt::format("the environment variable {} is not set", variable));
@@ -82,22 +98,35 @@ std::string Params::text_for(const std::string& name, const Span& span) const {
 
 Text Params::fill(Text path, PathUse use) const {
   std::string filled;
+  std::string plain;  // since the last of the writer's names
   std::size_t done = 0;
   for (std::size_t open = 0; (open = path.value.find("${", done)) != std::string::npos;) {
+    plain += path.value.substr(done, open - done);
+    if (open > done && path.value[open - 1] == '$') {
+      plain += '{';
+      done = open + 2;
+      continue;
+    }
     const std::size_t close = path.value.find('}', open);
-    if (close == std::string::npos) throw mapping_error("bad-path", path.span_of(open, 2), "this ${ has no }");
-    const Span span = path.span_of(open, close + 1 - open);
+    if (close == std::string::npos) {
+      throw mapping_error("bad-path", path.span_of(open, 2), "this ${ has no }").with_hint(kEscapeHint);
+    }
+    done = close + 1;
+    const Span span = path.span_of(open, done - open);
     const std::string name = path.value.substr(open + 2, close - open - 2);
-    const bool stays = use == PathUse::target && !params_.contains(name) && std::ranges::count(kWriterNames, name) > 0;
-    const std::string text = stays ? "${" + name + "}" : text_for(name, span);
+    if (use == PathUse::target && !params_.contains(name) && std::ranges::count(kWriterNames, name) > 0) {
+      filled += plain_target_text(std::exchange(plain, {})) + "${" + name + "}";
+      continue;
+    }
+    const std::string text = text_for(name, span);
     // At the start of the path, the value is the folder.
     if (use == PathUse::target && open > 0 && std::ranges::count(split(text, '/'), "..") > 0) {
       throw mapping_error("bad-path", span, fmt::format("{} would lead out of the target's folder", excerpt(text)));
     }
-    filled += path.value.substr(done, open - done) + text;
-    done = close + 1;
+    plain += text;
   }
-  path.value = filled + path.value.substr(done);
+  plain += path.value.substr(done);
+  path.value = filled + (use == PathUse::target ? plain_target_text(plain) : plain);
   return path;
 }
 

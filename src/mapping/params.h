@@ -11,6 +11,9 @@ namespace treefold {
 
 enum class PathUse : std::uint8_t { source, target };
 
+// Spells each `${` as `${$}{`, which the writer cannot take for one of its names.
+std::string plain_target_text(std::string text);
+
 class Params {
  public:
   Params() = default;
@@ -18,7 +21,8 @@ class Params {
   Params(const Yaml* declared, const std::map<std::string, std::string>& given);
 
   [[nodiscard]] const Column& value(const std::string& name, const Span& span) const { return find(name, span).value; }
-  // Fills in `${param}` and `${env.NAME}`. In a target, the names that only the writer knows stay.
+  // Fills in `${param}` and `${env.NAME}`, and reads `$${` as a plain `${`. In a target, the names that only the
+  // writer knows stay, and all other text is as `plain_target_text` gives it.
   [[nodiscard]] Text fill(Text path, PathUse use) const;
 
  private:
