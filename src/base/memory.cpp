@@ -21,6 +21,9 @@ namespace {
 constexpr std::size_t kMappedBytes = std::size_t{4} << 20;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
+// What the program and its libraries take besides.
+constexpr std::size_t kProgramBytes = std::size_t{32} << 20;
+
 std::atomic<std::size_t> bytes_in_use{0};
 std::atomic<std::size_t> byte_limit{std::numeric_limits<std::size_t>::max()};
 thread_local std::size_t thread_total = 0;
@@ -63,14 +66,15 @@ void keep_freed_memory() {
 void* grow_block(void* block, std::size_t old_bytes, std::size_t new_bytes) {
   const std::size_t added = new_bytes - old_bytes;
   const std::size_t limit = byte_limit.load(std::memory_order_relaxed);
-  const bool allowed = bytes_in_use.fetch_add(added, std::memory_order_relaxed) + added <= limit;
+  const bool allowed =
+      bytes_in_use.fetch_add(added, std::memory_order_relaxed) + added <= limit - std::min(limit / 8, kProgramBytes);
   void* grown = allowed ? resize(block, old_bytes, new_bytes) : nullptr;
   if (grown == nullptr) {
     bytes_in_use.fetch_sub(added, std::memory_order_relaxed);
     throw resource_error("out-of-memory", allowed
                                               ? "the machine has no more memory to give"
                                               : fmt::format("the job needs more than its {} MB of memory", limit >> 20))
-        .with_hint("raise --memory-limit, or use fewer columns of the datasets that are linked, grouped or sorted");
+        .with_hint("raise --memory-limit, or lower --threads; one record, with all that is nested in it, must fit");
   }
   thread_total += added;
   return grown;
