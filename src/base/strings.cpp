@@ -82,7 +82,14 @@ std::optional<std::size_t> find_name(std::span<const std::string> names, std::st
 }
 
 std::size_t count_characters(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+  constexpr std::size_t kRun = 240;  // sums in bytes, which the compiler does many at a time
+  std::size_t total = 0;
+  for (; !text.empty(); text.remove_prefix(std::min(text.size(), kRun))) {
+    std::uint8_t count = 0;
+    for (const char c : text.substr(0, kRun)) count += starts_character(c) ? 1 : 0;
+    total += count;
+  }
+  return total;
 }
 
 std::optional<std::size_t> find_invalid_utf8(std::string_view text) {

@@ -1,5 +1,6 @@
 #include "recipes/input_reader.h"
 
+#include "base/errors.h"
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "engine/setup.h"

@@ -9,6 +9,7 @@ Format framed_format(std::string name, std::vector<std::string> extensions, Fram
   return {.name = std::move(name),
           .extensions = std::move(extensions),
           .is_text = true,
+          .source_options = {"split", "keep", "column"},
           .target_options = std::move(target_options),
           .make_reader = [framing](Reading& reading) { return make_json_reader(reading, framing); },
           .make_writer = [framing](const Writing& writing) { return make_json_writer(writing, framing); },

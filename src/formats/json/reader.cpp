@@ -5,6 +5,8 @@
 #include "formats/json/cutter.h"
 #include "formats/json/records.h"
 #include "formats/text/text_reader.h"
+#include "values/bare_record.h"
+#include "values/inference.h"
 #include "values/json/decoder.h"
 #include "values/json/shape.h"
 
@@ -17,79 +19,116 @@ constexpr std::string_view kValue = "value";
 // Records of any kind as one struct. Those whose keys are data are a map, in its one inlined field.
 class RecordDecoder {
  public:
-  RecordDecoder(ColumnBuilder& builder, const JsonDecoding& decoding)
-      : type_(builder.type()), decoder_(builder, decoding) {
-    const auto found = std::ranges::find(type_.fields, kValue, &Field::name);
-    if (found != type_.fields.end()) value_ = found - type_.fields.begin();
-    is_map_ = type_.fields.size() == 1 && value_ && found->inlined;
+  // With a `column`, every record goes there whole.
+  RecordDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, const Yaml* column)
+      : builder_(builder), type_(builder.type()), decoder_(builder, decoding), is_whole_(column != nullptr) {
+    const std::vector<Field>& fields = type_.fields;
+    is_map_ = !fields.empty() && fields.front().inlined && fields.front().name == kValue;
+    auto found = std::ranges::find(fields, kBareRecordDescription, &Field::description);
+    if (is_whole_ || (found == fields.end() && !type_.inferred && !is_map_)) {
+      found = std::ranges::find(fields, is_whole_ ? column->as_text().value : kValue, &Field::name);
+    }
+    if (found != fields.end()) value_ = found - fields.begin();
   }
 
   void decode(JsonCursor& cursor) {
-    const bool is_object = cursor.peek() == '{';
-    if (is_object && !is_map_) return decoder_.decode(cursor);
-    if (value_ && is_object == is_map_) return decoder_.decode_as_field(cursor, *value_);
-    Bytes wrapped;
-    append(wrapped, fmt::format("{{\"{}\":", kValue));
-    cursor.copy(wrapped);
-    wrapped.push_back('}');
-    if (!is_map_ && type_.inferred) throw WrongGuess();
-    if (!is_map_) throw BadValue("this record is not an object", "add the field `value` to the schema");
-    JsonCursor member(wrapped);
-    decoder_.decode_as_field(member, *value_);
+    if (is_whole_ || cursor.peek() != '{') return decode_whole(cursor);
+    if (is_map_) return decoder_.decode_as_field(cursor, 0);
+    decoder_.decode(cursor);
+    // A late key has the name that was given to the records that are not objects.
+    if (value_ && type_.inferred && builder_.child(*value_).size() == builder_.size()) throw WrongGuess();
   }
 
  private:
+  void decode_whole(JsonCursor& cursor) {
+    if (value_) return decoder_.decode_as_field(cursor, *value_);
+    cursor.skip();
+    if (type_.inferred) throw WrongGuess();
+    throw BadValue("this record is not an object", "add the field `value` to the schema");
+  }
+
+  ColumnBuilder& builder_;
   const Type& type_;
   JsonDecoder decoder_;
+  bool is_whole_;
   std::optional<std::size_t> value_;
   bool is_map_ = false;
 };
 
 class JsonReader final : public TextReader {
  public:
-  JsonReader(Reading& reading, Framing framing) : TextReader(reading), framing_(framing) {}
+  JsonReader(Reading& reading, Framing framing)
+      : TextReader(reading), selection_(reading.options, framing), column_(reading.options.find("column")) {}
 
   Inference infer(Extent extent) override {
     shape_ = {};
-    Inference inference{.settled = survey(extent)};
-    std::vector<std::string> path;
-    inference.type = shape_.type(reading_.object_kinds, path, inference.wavers);
-    shape_ = {};
-    if (inference.type->kind != Kind::structure) {
-      std::vector<Field> fields;
-      if (inference.type->kind == Kind::map) fields.push_back({std::string(kValue), inference.type, true});
-      inference.type = as_inferred(struct_type(std::move(fields)));
+    bare_shape_.reset();
+    has_kept_.assign(selection_.keep.size(), false);
+    Inference inference;
+    if (column_ == nullptr || !selection_.keep.empty()) inference.settled = survey(extent);
+    is_guess_ = !inference.settled;
+    inference.type = column_ == nullptr ? record_type(inference.wavers) : column_type();
+    for (std::size_t path = 0; path < has_kept_.size(); ++path) {
+      if (has_kept_[path]) continue;
+      inference.wavers = true;
+      const Text& text = selection_.keep[path].text();
+      if (inference.settled) {
+        inference.warnings.emplace_back(
+            "",
+            warning("no-match", text.span, fmt::format("the path {} of `keep` matches nothing", excerpt(text.value)),
+                    "its $ is the record, after any `split`; letter case counts"));
+      }
     }
     return inference;
   }
 
   [[nodiscard]] DataPlace locate(std::size_t file, std::uint64_t position) const override {
     constexpr std::uint64_t kPieceBytes = std::size_t{256} << 10;
-    if (framing_ == Framing::lines) return TextReader::locate(file, position);
+    if (selection_.framing == Framing::lines) return TextReader::locate(file, position);
     TextInput input(reading_, file, LineEnds::line_feed);
     std::uint64_t column = 1;
     while (true) {
       const std::string_view text = input.peek(std::min(position, kPieceBytes));
       if (text.empty()) return {.file = reading_.files[file].name(), .line = input.line(), .column = column};
-      const std::size_t line_start = text.rfind('\n') + 1;
-      column = (line_start == 0 ? column : 1) + count_characters(text.substr(line_start));
+      column = column_after(text, column);
       position -= text.size();
       input.take(text.size());
     }
   }
 
  private:
+  TypePtr record_type(bool& wavers) {
+    std::vector<std::string> path;
+    TypePtr type = std::exchange(shape_, {}).type(reading_.object_kinds, path, wavers);
+    std::vector<Field> fields = type->fields;
+    if (type->kind == Kind::map) fields.push_back({std::string(kValue), type, true});
+    if (bare_shape_) {
+      path.emplace_back(kValue);
+      for (int copy = 2; std::ranges::count(fields, path.back(), &Field::name) != 0; ++copy) {
+        path.back() = fmt::format("{}_{}", kValue, copy);
+      }
+      const TypePtr bare = bare_shape_->type(reading_.object_kinds, path, wavers);
+      fields.push_back({path.back(), bare, false, std::string(kBareRecordDescription)});
+    }
+    return as_inferred(struct_type(std::move(fields)));
+  }
+
+  [[nodiscard]] TypePtr column_type() const {
+    return struct_type({{column_->as_text().value, plain_type(Kind::json)}});
+  }
+
   template <class Result>
   Pass<Result> pass(std::size_t file, InputFile::OnRead on_read,
                     const std::function<Result(Chunk&, const JsonChunkPlace&)>& work) const {
     const auto input = std::make_shared<TextInput>(reading_, file, LineEnds::line_feed, std::move(on_read));
-    return [this, file, input, work, in_array = false](std::size_t bytes) mutable -> std::optional<Piece<Result>> {
-      const JsonChunkPlace place{framing_, in_array, this, file};
+    return [this, input, work, next = JsonChunkPlace{&reading_, &selection_, file}](
+               std::size_t bytes) mutable -> std::optional<Piece<Result>> {
+      const JsonChunkPlace place = next;
       auto chunk = input->next(bytes, [&](std::string_view text) {
-        if (framing_ == Framing::lines) return text.rfind('\n') + 1;
-        const JsonCut cut = find_json_cut(text, place.in_array);
-        in_array = cut.in_array;
-        return cut.end;
+        if (selection_.framing == Framing::lines) return text.rfind('\n') + 1;
+        const std::size_t end = find_json_cut(text, selection_, next.frames);
+        next.column = column_after(text.substr(0, end), place.column);
+        return end;
       });
       if (!chunk) return std::nullopt;
       return Piece<Result>{std::move(*chunk), [work, place](Chunk& text) { return work(text, place); }};
@@ -97,19 +136,33 @@ class JsonReader final : public TextReader {
   }
 
   Pass<void> observing(std::size_t file) override {
-    return pass<void>(file, nullptr, [this](Chunk& chunk, const JsonChunkPlace& place) {
-      JsonShape shape;
-      const std::uint64_t base = reading_.ordinals[place.file] + chunk.offset;
-      each_record(chunk, place, [&](JsonCursor& cursor, std::uint64_t) {
-        if (cursor.peek() == '{') return shape.observe(cursor, base);
-        shape.observe_as_member(cursor, kValue, base);
-      });
-      const std::scoped_lock lock(mutex_);
-      shape_.merge(shape);
-    });
+    return pass<void>(file, nullptr, [this](Chunk& chunk, const JsonChunkPlace& place) { observe(chunk, place); });
+  }
+
+  void observe(Chunk& chunk, const JsonChunkPlace& place) {
+    JsonShape shape;
+    std::optional<JsonShape> bare_shape;
+    const auto visit = [&](JsonCursor& cursor, Ordinal, std::uint64_t base) {
+      if (column_ != nullptr) return cursor.skip();
+      if (cursor.peek() == '{') return shape.observe(cursor, base);
+      (bare_shape ? *bare_shape : bare_shape.emplace()).observe(cursor, base);
+    };
+    const JsonChunkFacts facts = each_record(chunk, place, {visit, [&] {
+                                                              shape = {};
+                                                              bare_shape.reset();
+                                                            }});
+    const std::scoped_lock lock(mutex_);
+    shape_.merge(shape);
+    if (bare_shape) (bare_shape_ ? *bare_shape_ : bare_shape_.emplace()).merge(*bare_shape);
+    for (std::size_t path = 0; path < has_kept_.size(); ++path)
+      has_kept_[path] = has_kept_[path] || facts.has_kept[path];
   }
 
   Pass<Batch> decoding(std::size_t file, const TypePtr& type, const Usage& usage) override {
+    if (column_ != nullptr && std::ranges::count(type->fields, column_->as_text().value, &Field::name) == 0) {
+      throw mapping_error("unknown-field", column_->span(),
+                          fmt::format("the column {} is not in the schema", excerpt(column_->as_text().value)));
+    }
     return pass<Batch>(
         file, reading_.context.on_bytes_read,
         [this, type, &usage](Chunk& chunk, const JsonChunkPlace& place) { return decode(chunk, place, type, usage); });
@@ -117,15 +170,30 @@ class JsonReader final : public TextReader {
 
   Batch decode(Chunk& chunk, const JsonChunkPlace& place, const TypePtr& type, const Usage& usage) const {
     Vec<Ordinal> ordinals;
-    const JsonDecoding rules{.verifies_guess = true, .on_repeated_key = [&](std::optional<std::string_view> key) {
-                               warn_of_repeated_key(key, ordinals.back());
-                             }};
+    const JsonDecoding rules{
+        .verifies_guess = true,
+        .on_repeated_key = [&](std::optional<std::string_view> key) { warn_of_repeated_key(key, ordinals.back()); },
+        .push_date = [&](ColumnBuilder& dates, std::string_view text) { reading_.dates.push(dates, text); }};
     ColumnBuilder builder(type, usage);
-    RecordDecoder decoder(builder, rules);
-    reading_.empty_rows += each_record(chunk, place, [&](JsonCursor& cursor, std::uint64_t position) {
-      ordinals.push_back(reading_.ordinals[place.file] + position);
-      decoder.decode(cursor);
-    });
+    RecordDecoder decoder(builder, rules, column_);
+    const auto keep_only = [&](std::size_t records) {
+      builder.truncate(records);
+      ordinals.resize(records);
+    };
+    const auto visit = [&](JsonCursor& cursor, Ordinal ordinal, std::uint64_t) {
+      ordinals.push_back(ordinal);
+      try {
+        decoder.decode(cursor);
+      } catch (const BadJson&) {
+        throw;
+      } catch (const BadValue&) {
+        // The rest of the record has not been held to the guess.
+        if (is_guess_ && reading_.rejects.are_allowed()) throw WrongGuess();
+        keep_only(ordinals.size() - 1);
+        throw;
+      }
+    };
+    reading_.empty_rows += each_record(chunk, place, {visit, [&] { keep_only(0); }}).empty_lines;
     return {std::move(builder).finish(), ordinal_column(std::move(ordinals))};
   }
 
@@ -137,9 +205,13 @@ class JsonReader final : public TextReader {
         ordinal);
   }
 
-  Framing framing_;
+  JsonSelection selection_;
+  const Yaml* column_;
+  bool is_guess_ = false;
   std::mutex mutex_;
   JsonShape shape_;
+  std::optional<JsonShape> bare_shape_;  // of the records that are not objects
+  std::vector<bool> has_kept_;           // for each path of `keep`
 };
 
 }  // namespace

@@ -80,7 +80,9 @@ std::optional<Chunk> TextInput::next(std::size_t bytes, const Cut& cut) {
     if (bytes < kMaxRecordBytes) continue;
     throw data_error("record-too-large", fmt::format("this record is over the limit of {} GiB", kMaxRecordBytes >> 30U))
         .with_place(DataPlace{.file = name_, .line = line_})
-        .with_hint("look for a quote or a bracket that is not closed, or split the document into records");
+        .with_hint(
+            "look for a quote or a bracket that is not closed, or name the records in the document with the option "
+            "`split`");
   }
 }
 

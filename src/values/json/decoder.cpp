@@ -220,7 +220,9 @@ void JsonDecoder::decode_unusual(JsonCursor& cursor) {
     throw BadValue(fmt::format("{} is not of the type {}", excerpt(view(shown)), brief_type_name(type)),
                    "the type json holds any value");
   } else {
-    push_parsed(*builder_, first == '"' ? cursor.string() : cursor.scalar(), decoding_->rounding);
+    const std::string_view text = first == '"' ? cursor.string() : cursor.scalar();
+    if (type.is_dated() && decoding_->push_date) return decoding_->push_date(*builder_, text);
+    push_parsed(*builder_, text, decoding_->rounding);
   }
 }
 

@@ -21,6 +21,8 @@ struct JsonDecoding {
   // Called for an object that has a key twice, with the key if it is a struct's; the last value then stands.
   // Without it, that throws BadValue.
   std::function<void(std::optional<std::string_view> key)> on_repeated_key;
+  // Adds a date or a timestamp. Without it, they are ISO 8601.
+  std::function<void(ColumnBuilder& builder, std::string_view text)> push_date;
 };
 
 class JsonDecoder {
