@@ -122,4 +122,12 @@ std::optional<SpelledDate> parse_spelled_date(std::string_view text) {
   return take_number(text).is_small() && text.starts_with(':') ? spelled : std::nullopt;
 }
 
+bool is_date_that_sorts_badly(std::string_view text) {
+  constexpr std::size_t kShortest = std::string_view("1.1.2020").size();
+  if (text.size() < kShortest || std::ranges::all_of(text.substr(0, 3), is_digit)) return false;
+  // Most text is told apart at once: a date ends in a digit, or in AM, PM, UTC, GMT or Z.
+  if (!is_digit(text.back()) && std::string_view("MmCTZ").find(text.back()) == std::string_view::npos) return false;
+  return parse_spelled_date(text).has_value();
+}
+
 }  // namespace treefold

@@ -24,5 +24,7 @@ struct SpelledDate {
 };
 
 std::optional<SpelledDate> parse_spelled_date(std::string_view text);
+// Whether it is such a date, and its year does not come first.
+bool is_date_that_sorts_badly(std::string_view text);
 
 }  // namespace treefold

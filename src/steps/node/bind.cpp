@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "expr/sort_key.h"
 #include "expr/typing.h"
 #include "steps/node/expressions.h"
 #include "steps/node/outputs.h"
@@ -99,7 +100,7 @@ class NodeBinder {
           throw mapping_error("constant-order", item.key.span, "a constant puts nothing in order")
               .with_hint("name a column or a field");
         }
-        order.push_back({ExprBinder(view, *step_).bind(item.key), item.descending, item.nulls_first});
+        order.push_back({as_sort_key(ExprBinder(view, *step_).bind(item.key)), item.descending, item.nulls_first});
       });
     }
   }
@@ -114,7 +115,7 @@ class NodeBinder {
     } else {
       for (Output& output : scope_.outputs) errors_.attempt([&] { bind_output(output, output.span); });
       errors_.raise();
-      value = bind_record();
+      value = node_->gives_its_field ? scope_.outputs.front().value : bind_record();
     }
   }
 
