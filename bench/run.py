@@ -4,6 +4,7 @@
 A workload is a folder here with mapping.yaml, the same job for the peers (duckdb.sql, and perhaps with_polars.py),
 and answer.sql, a checksum of the output. No contender is told the schema. The peers may write rows and array elements
 in any order, while Treefold keeps the input's. The peers and the data are set up once, in .cache/bench.
+A baseline.yaml is one more peer: Treefold itself, reaching the same answer in a plainer way.
 """
 
 import argparse
@@ -63,7 +64,9 @@ def generate_data(scale: float) -> Path:
 
 
 def peers_of(workload: Path) -> dict[str, Command]:
-    peers = {"duckdb": [*DUCKDB, "-cmd", "SET preserve_insertion_order = false", "-f", str(workload / "duckdb.sql")]}
+    peers: dict[str, Command] = {}
+    if (workload / "duckdb.sql").exists():
+        peers["duckdb"] = [*DUCKDB, "-cmd", "SET preserve_insertion_order = false", "-f", str(workload / "duckdb.sql")]
     if (workload / "with_polars.py").exists():
         peers["polars"] = [str(PEERS / "bin/python"), str(workload / "with_polars.py")]
     return peers
@@ -101,6 +104,9 @@ def compare(name: str, data: Path, args: argparse.Namespace) -> bool:
     shutil.copyfile(workload / "mapping.yaml", data / "mapping.yaml")
     limit = ["--memory-limit", args.memory_limit] if args.memory_limit else []
     peers = peers_of(workload)
+    if (workload / "baseline.yaml").exists():
+        shutil.copyfile(workload / "baseline.yaml", data / "baseline.yaml")
+        peers["baseline"] = [str(args.bin.absolute()), "run", "baseline.yaml", "-q", *limit]
     contenders = {"treefold": [str(args.bin.absolute()), "run", "mapping.yaml", "-q", *limit], **peers}
 
     answers = {who: answer_of(command, workload, data) for who, command in contenders.items()}  # also the warm-up
