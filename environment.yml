@@ -11,6 +11,8 @@ dependencies:
   # libraries
   - libarrow=25
   - libparquet=25
+  - orc=2.3
+  - zlib=1.3
   - simdjson=4.6
   - cli11=2.7
   - yaml-cpp=0.8
@@ -21,7 +23,10 @@ dependencies:
   - indicators=2.3
   - libutf8proc=2.11
   - libiconv=1.18
+  - expat=2.8
+  - minizip=4.2
   - openssl=3.6
+  - azure-storage-blobs-cpp=12.18
   - libpq=18.6
   - libsqlite=3.54
   # checks

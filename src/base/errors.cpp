@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/secrets.h"
 #include "base/strings.h"
 
 namespace treefold {
@@ -20,7 +21,9 @@ std::pair<std::size_t, std::size_t> position(const Diagnostic& diagnostic) {
 
 }  // namespace
 
-Error::Error(Fault fault, std::vector<Diagnostic> diagnostics) : fault_(fault), diagnostics_(std::move(diagnostics)) {}
+Error::Error(Fault fault, std::vector<Diagnostic> diagnostics) : fault_(fault), diagnostics_(std::move(diagnostics)) {
+  for (Diagnostic& diagnostic : diagnostics_) diagnostic.message = hide_secrets(std::move(diagnostic.message));
+}
 
 Error Error::with_hint(std::string hint) const {
   Error copy = *this;

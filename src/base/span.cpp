@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/secrets.h"
 #include "base/strings.h"
 
 namespace treefold {
@@ -18,7 +19,7 @@ std::optional<MappingPlace> Span::place() const {
                       .line = static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
                       .column = count_characters(before.substr(line_start)) + 1,
                       .length = count_characters(text.substr(at, std::min(length, line_end - at))),
-                      .line_text = std::string(text.substr(line_start, line_end - line_start))};
+                      .line_text = hide_secrets(std::string(text.substr(line_start, line_end - line_start)))};
 }
 
 Span Span::through(const Span& last) const {

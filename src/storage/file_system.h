@@ -52,6 +52,8 @@ class PendingFile : public OutputStream {
  public:
   // After `close`.
   virtual void publish() = 0;
+  // Whether `publish` needs a server, and so is likelier to fail than a rename.
+  [[nodiscard]] virtual bool is_remote() const { return false; }
 };
 
 // Writes the file that `old` becomes with `added`, and closes it. `old` is null if there is no file yet.
@@ -73,10 +75,17 @@ class FileSystem : public Interface {
   [[nodiscard]] virtual std::vector<std::string> glob(const std::string& pattern) = 0;
 
   [[nodiscard]] virtual std::unique_ptr<RandomInput> open_file(const std::string& path) = 0;
+  // For showing progress: it may be out of date.
+  [[nodiscard]] virtual std::uint64_t size_of(const std::string& path) { return open_file(path)->size(); }
   // For a pipe or a device. Waiting for its bytes ends when the run is cancelled.
   [[nodiscard]] virtual std::unique_ptr<InputStream> open_stream(const std::string& path, const Context& context) = 0;
   // Makes the folders on the way, too.
   [[nodiscard]] virtual std::unique_ptr<PendingFile> create(const std::string& path) = 0;
+  // In place of `create` for a pipe or a device, and null for any other path. `context` may be null.
+  [[nodiscard]] virtual std::unique_ptr<PendingFile> create_if_stream(const std::string& /*path*/,
+                                                                      const Context* /*context*/) {
+    return nullptr;
+  }
   // As `create`, but what is written goes through `joiner`, again if another run changes the file meanwhile. Null
   // from a file system that cannot keep two runs apart.
   [[nodiscard]] virtual std::unique_ptr<PendingFile> extend(const std::string& /*path*/, const Joiner& /*joiner*/) {

@@ -8,7 +8,7 @@
 
 #include "base/errors.h"
 #include "base/vec.h"
-#include "storage/descriptor.h"
+#include "storage/spill.h"
 
 namespace treefold {
 namespace {
@@ -47,13 +47,7 @@ class Reporting final : public InputStream {
 // The copy has no name, so that it goes with the process however that ends.
 std::shared_ptr<const RandomInput> spool(InputStream& input, const Context& context) {
   constexpr std::size_t kPieceBytes = std::size_t{256} << 10;
-  std::error_code unusable;
-  std::filesystem::path folder = context.temp_dir;
-  if (folder.empty()) folder = std::filesystem::temp_directory_path(unusable);
-  std::string path = folder / "treefold-XXXXXX";
-  const std::string name = "a temporary file in " + folder.string();
-  Descriptor copy(mkostemp(path.data(), O_CLOEXEC), "create", name);
-  unlink(path.c_str());
+  Descriptor copy = temporary_file(context.temp_dir);
   Bytes piece(kPieceBytes);
   while (const std::size_t got = input.read(piece)) {
     context.check_cancel();
@@ -63,6 +57,10 @@ std::shared_ptr<const RandomInput> spool(InputStream& input, const Context& cont
 }
 
 }  // namespace
+
+std::unique_ptr<InputStream> read_from_start(std::shared_ptr<const RandomInput> file) {
+  return std::make_unique<FromStart>(std::move(file));
+}
 
 struct InputFile::Pipe {
   std::mutex mutex;
@@ -90,7 +88,7 @@ InputFile::InputFile(FileSystem& file_system, std::string path, Compression comp
 std::string InputFile::name() const { return path_ == kStandardStream ? "standard input" : path_; }
 
 std::uint64_t InputFile::stored_bytes() const {
-  if (!pipe_) return open_stored()->size();
+  if (!pipe_) return file_system_ == nullptr ? 0 : file_system_->size_of(path_);
   const std::scoped_lock lock(pipe_->mutex);
   return pipe_->copy ? pipe_->copy->size() : 0;
 }

@@ -21,6 +21,8 @@ class InputFile {
 
   // With `Passes::one`, `open_stream` reads a pipe as it comes. `context` must outlive the file.
   InputFile(FileSystem& file_system, std::string path, Compression compression, Passes passes, const Context& context);
+  // Stands for a table in a database: it has a name, and cannot be opened.
+  explicit InputFile(std::string name) : path_(std::move(name)) {}
 
   [[nodiscard]] const std::string& path() const { return path_; }
   // What messages call it.
@@ -37,12 +39,14 @@ class InputFile {
 
   [[nodiscard]] std::shared_ptr<const RandomInput> open_stored() const;
 
-  FileSystem* file_system_;
+  FileSystem* file_system_ = nullptr;
   std::string path_;
-  Compression compression_;
-  Passes passes_;
-  const Context* context_;
+  Compression compression_ = Compression::none;
+  Passes passes_ = Passes::many;
+  const Context* context_ = nullptr;
   std::shared_ptr<Pipe> pipe_;  // null for a regular file
 };
+
+std::unique_ptr<InputStream> read_from_start(std::shared_ptr<const RandomInput> file);
 
 }  // namespace treefold

@@ -10,9 +10,11 @@
 #include <filesystem>
 
 #include "base/errors.h"
+#include "storage/cloud/stores.h"
 #include "storage/descriptor.h"
 #include "storage/file_system.h"
 #include "storage/local_output.h"
+#include "storage/pipe_output.h"
 
 namespace treefold {
 namespace {
@@ -107,8 +109,10 @@ class LocalFileSystem final : public FileSystem {
                                        context);
   }
 
-  std::unique_ptr<PendingFile> create(const std::string& path) override {
-    return kind_of(path) == FileKind::stream ? create_direct(path) : create_replacement(path);
+  std::unique_ptr<PendingFile> create(const std::string& path) override { return create_replacement(path); }
+
+  std::unique_ptr<PendingFile> create_if_stream(const std::string& path, const Context* context) override {
+    return kind_of(path) == FileKind::stream ? create_pipe_output(path, context) : nullptr;
   }
 
   std::unique_ptr<PendingFile> extend(const std::string& path, const Joiner& joiner) override {
@@ -125,8 +129,9 @@ FileSystem& file_system_of(const std::string& path) {
   static LocalFileSystem local;
   const std::size_t scheme = path.find("://");
   if (scheme == std::string::npos) return local;
+  if (FileSystem* store = object_store_of(path)) return *store;
   throw mapping_error("unknown-address", {}, fmt::format("{}:// addresses are not supported", path.substr(0, scheme)))
-      .with_hint("use a file, a folder or a pipe");
+      .with_hint("use a file, or an address that starts with s3://, abfs://, abfss:// or postgresql://");
 }
 
 }  // namespace treefold
