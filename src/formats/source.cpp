@@ -1,8 +1,10 @@
 #include "formats/source.h"
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "base/limits.h"
 #include "base/strings.h"
+#include "formats/database/tables.h"
 #include "formats/format_choice.h"
 #include "formats/saved_schema.h"
 #include "formats/source_files.h"
@@ -190,10 +192,11 @@ void Source::State::adopt(const TypePtr& found) {
 Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<State>()) {
   State& state = *state_;
   const std::string owner = "the source " + spec.name;
-  check_option_names(spec.options, Side::source, owner);
-  state.files = find_source_files(spec);
-  const Format& format = *state.files.format;
-  check_options(spec.options, format, Side::source, owner);
+  const bool is_database = std::ranges::any_of(spec.paths, is_database_address, &Text::value);
+  if (!is_database) check_option_names(spec.options, Side::source, owner);
+  state.files = is_database ? find_database_source(spec) : find_source_files(spec);
+  const Format* format = state.files.format;
+  if (!is_database) check_options(spec.options, *format, Side::source, owner);
   if (const Yaml* option = spec.options.find("encoding")) check_encoding(option->as_text());
   if (const Yaml* option = spec.options.find("types")) state.stated = StatedTypes(*option);
   if (const Yaml* option = spec.options.find("schema")) state.schema = load_schema(option->as_text(), spec.folder);
@@ -209,15 +212,18 @@ Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<Stat
   reading.object_kinds = [stated = state.stated](const std::vector<std::string>& path) {
     return stated.object_kind(path);
   };
-  const auto passes = state.schema && !format.locates_by_reading ? InputFile::Passes::one : InputFile::Passes::many;
+  const auto passes =
+      state.schema && format && !format->locates_by_reading ? InputFile::Passes::one : InputFile::Passes::many;
   for (const std::string& path : state.files.paths) {
     reading.ordinals.push_back(
         context.add_file([open = state.open, file = reading.files.size()](std::uint64_t position) {
           return open->reader->locate(file, position);
         }));
-    reading.files.emplace_back(file_system_of(path), path, choose_compression(reading.options, path), passes, context);
+    reading.files.push_back(is_database ? InputFile(path)
+                                        : InputFile(file_system_of(path), path,
+                                                    choose_compression(reading.options, path), passes, context));
   }
-  state.open->reader = format.make_reader(reading);
+  state.open->reader = is_database ? state.files.read_database(reading) : format->make_reader(reading);
 }
 
 Source::~Source() = default;

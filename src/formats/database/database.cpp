@@ -1,0 +1,67 @@
+#include "formats/database/database.h"
+
+#include "base/database_address.h"
+#include "base/errors.h"
+#include "base/strings.h"
+#include "formats/postgres/postgres.h"
+#include "formats/sqlite/sqlite.h"
+
+namespace treefold {
+
+std::unique_ptr<Database> database_at(const Text& address) {
+  return address.value.starts_with(kSqlitePrefix) ? sqlite_database(address) : postgres_database(address);
+}
+
+std::string unquoted_name(std::string_view name) {
+  if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) return std::string(name);
+  std::string plain;
+  for (std::size_t at = 1; at + 1 < name.size(); at += name.substr(at, 2) == "\"\"" ? 2 : 1) plain += name[at];
+  return plain;
+}
+
+std::string quoted_list(std::span<const std::string> names) {
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + enclose(name, '"');
+  return list;
+}
+
+std::vector<std::string> names_of(const std::vector<TableColumn>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const TableColumn& column : columns) names.push_back(column.name);
+  return names;
+}
+
+std::vector<TableColumn> match_columns(const TablePlan& plan, const std::vector<TableColumn>& existing,
+                                       TypePtr (*own_type)(const TypePtr&)) {
+  const std::vector<std::string> names = names_of(existing);
+  std::vector<bool> taken(names.size());
+  std::vector<TableColumn> columns;
+  for (const Field& field : plan.fields) {
+    const auto found = find_name(names, field.name);
+    if (!found || taken[*found]) {
+      throw unknown_name_error("unknown-field", plan.name.span,
+                               fmt::format("the table {} has no column for {}", plan.name.value, excerpt(field.name)),
+                               field.name, names);
+    }
+    taken[*found] = true;
+    columns.push_back(existing[*found]);
+    if (!columns.back().declared) columns.back().declared = own_type(field.type);
+  }
+  return columns;
+}
+
+Error no_such_table(const Text& table, const std::string& database, std::span<const std::string> tables) {
+  const std::string message = fmt::format("there is no table {} in {}", excerpt(table.value), database);
+  return {Fault::resource, unknown_name_error("no-table", table.span, message, table.value, tables).diagnostics()};
+}
+
+Error table_exists(const Text& table, const std::string& database) {
+  return {Fault::resource,
+          {{.code = "table-exists",
+            .message = fmt::format("{} already has a table {}", database, excerpt(table.value)),
+            .span = table.span.place(),
+            .hint = "set `mode` to replace or append"}}};
+}
+
+}  // namespace treefold

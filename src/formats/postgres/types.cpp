@@ -1,0 +1,176 @@
+#include "formats/postgres/types.h"
+
+#include <map>
+
+#include "base/errors.h"
+#include "base/strings.h"
+#include "values/type_text.h"
+
+namespace treefold::postgres {
+namespace {
+
+using Holds = TableColumn::Holds;
+
+// The built-in types' numbers, which never change.
+enum Builtin : Oid {
+  kBool = 16,
+  kBytea = 17,
+  kInt8 = 20,
+  kInt2 = 21,
+  kInt4 = 23,
+  kOid = 26,
+  kJson = 114,
+  kFloat4 = 700,
+  kFloat8 = 701,
+  kMoney = 790,
+  kChar = 1042,
+  kVarchar = 1043,
+  kDate = 1082,
+  kTime = 1083,
+  kTimestamp = 1114,
+  kTimestamptz = 1184,
+  kNumeric = 1700,
+  kJsonb = 3802,
+};
+
+constexpr int kHeaderBytes = 4;  // that a type modifier counts
+
+// Null for one without a precision, or with a scale that ours lack.
+TypePtr numeric_type(int modifier) {
+  if (modifier < kHeaderBytes) return nullptr;
+  const auto packed = static_cast<unsigned>(modifier - kHeaderBytes);
+  const int precision = static_cast<int>(packed >> 16U);
+  const int scale = static_cast<int>(packed & 0xFFFFU);
+  return precision <= kMaxPrecision && scale <= precision ? decimal_type(precision, scale) : nullptr;
+}
+
+TypePtr plain_type_of(Oid type, int modifier) {
+  const int digits = modifier < 0 ? kMicroseconds : modifier;
+  switch (type) {
+    case kBool:
+      return plain_type(Kind::boolean);
+    case kBytea:
+      return plain_type(Kind::binary);
+    case kInt2:
+    case kInt4:
+    case kInt8:
+    case kOid:
+      return plain_type(Kind::integer);
+    case kFloat4:
+    case kFloat8:
+      return plain_type(Kind::real);
+    case kNumeric:
+      return numeric_type(modifier);
+    case kJson:
+    case kJsonb:
+      return plain_type(Kind::json);
+    case kDate:
+      return plain_type(Kind::date);
+    case kTime:
+      return temporal_type(Kind::time, digits);
+    case kTimestamp:
+      return temporal_type(Kind::timestamp, digits);
+    case kTimestamptz:
+      return temporal_type(Kind::timestamptz, digits);
+    case kChar:
+    case kVarchar:
+      return std::make_shared<const Type>(
+          Type{.kind = Kind::string, .max_length = static_cast<std::size_t>(std::max(modifier - kHeaderBytes, 0))});
+    default:
+      return plain_type(Kind::string);
+  }
+}
+
+struct Structure {
+  bool is_row = false;
+  Oid element = InvalidOid;
+  bool has_row_elements = false;
+};
+
+// An array of a domain counts as one of the domain's base type.
+std::map<Oid, Structure> structures_of(Connection& connection, const std::vector<std::string>& types) {
+  const Result rows = connection.execute(R"(
+    SELECT t.oid, t.typtype = 'c' OR t.typname = 'record', COALESCE(NULLIF(e.typbasetype, 0), e.oid, 0),
+           e.typcategory IN ('A', 'C', 'P')
+    FROM pg_catalog.pg_type t LEFT JOIN pg_catalog.pg_type e ON e.typarray = t.oid WHERE t.oid = ANY ($1::oid[]))",
+                                         {}, {"{" + join(types, ",") + "}"});
+  std::map<Oid, Structure> found;
+  for (int row = 0; row < PQntuples(rows.get()); ++row) {
+    const auto number = [&](int column) { return static_cast<Oid>(std::stoul(PQgetvalue(rows.get(), row, column))); };
+    const auto flag = [&](int column) { return *PQgetvalue(rows.get(), row, column) == 't'; };
+    found[number(0)] = {flag(1), number(2), flag(3)};
+  }
+  return found;
+}
+
+// Its type says nothing of its dimensions, so its values decide.
+ResultColumn array_column(const Structure& structure, int modifier) {
+  TypePtr element = structure.has_row_elements ? plain_type(Kind::json) : plain_type_of(structure.element, modifier);
+  if (structure.element == kBytea) element = plain_type(Kind::string);
+  return {{.declared = element ? array_type(element) : nullptr,
+           .holds = element ? Holds::json : Holds::number_arrays,
+           .is_float = structure.element == kFloat4},
+          "to_json({})"};
+}
+
+ResultColumn column_of(Oid type, int modifier, const Structure& structure) {
+  if (structure.element != InvalidOid) return array_column(structure, modifier);
+  if (structure.is_row) return {{.declared = plain_type(Kind::json), .is_enforced = true}, "to_json({})"};
+  if (type == kMoney) {
+    return {{.declared = decimal_type(kIntegerDigits, 2), .holds = Holds::numbers}, "{}::numeric", Cell::Form::numeral};
+  }
+  const TypePtr declared = plain_type_of(type, modifier);
+  if (!declared) return {{.holds = Holds::numbers}, "{}", Cell::Form::numeral};
+  ResultColumn column{{.declared = declared, .is_enforced = true, .is_float = type == kFloat4}};
+  if (type == kBool) column.selection = "{}::text";
+  if (type == kBytea) column.form = Cell::Form::blob;
+  if (declared->is_number()) column.form = Cell::Form::numeral;
+  return column;
+}
+
+}  // namespace
+
+std::vector<ResultColumn> describe(Connection& connection, const std::string& from, const Span& span) {
+  const Result shape = connection.execute(fmt::format("SELECT * FROM {} AS source LIMIT 0", from), span);
+  const int count = PQnfields(shape.get());
+  std::vector<std::string> types(count);
+  for (int i = 0; i < count; ++i) types[i] = std::to_string(PQftype(shape.get(), i));
+  std::map<Oid, Structure> structures = structures_of(connection, types);
+  std::vector<ResultColumn> columns(count);
+  for (int i = 0; i < count; ++i) {
+    const Oid type = PQftype(shape.get(), i);
+    columns[i] = column_of(type, PQfmod(shape.get(), i), structures[type]);
+    columns[i].name = PQfname(shape.get(), i);
+  }
+  return columns;
+}
+
+TypePtr stored_type(const TypePtr& type) {
+  if (type->kind == Kind::null) return plain_type(Kind::string);
+  if (type->is_temporal() && type->scale > kMicroseconds) return plain_type(type->kind);
+  if (!type->is_nested()) return type;
+  const bool is_plain_array = type->kind == Kind::array && !type->element->is_nested() &&
+                              type->element->kind != Kind::json && type->element->kind != Kind::binary;
+  return is_plain_array ? array_type(stored_type(type->element)) : plain_type(Kind::json);
+}
+
+std::string type_sql(const Type& stored) {
+  switch (stored.kind) {
+    case Kind::integer:
+      return "bigint";
+    case Kind::real:
+      return "double precision";
+    case Kind::string:
+      return stored.max_length == 0 ? "text" : fmt::format("varchar({})", stored.max_length);
+    case Kind::binary:
+      return "bytea";
+    case Kind::json:
+      return "jsonb";
+    case Kind::array:
+      return type_sql(*stored.element) + "[]";
+    default:
+      return type_name(stored);
+  }
+}
+
+}  // namespace treefold::postgres

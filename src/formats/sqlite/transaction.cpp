@@ -1,0 +1,242 @@
+// A new database is built beside its place and renamed. For one that exists, the rows wait in temporary tables and
+// are moved in at the end: until then it is not locked, so that other programs and this run's sources can read it.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <deque>
+
+#include "base/errors.h"
+#include "base/strings.h"
+#include "formats/sqlite/connection.h"
+#include "formats/sqlite/values.h"
+#include "storage/staging.h"
+#include "values/type_text.h"
+
+namespace treefold::sqlite {
+namespace {
+
+namespace fs = std::filesystem;
+
+class NewFile {
+ public:
+  NewFile(fs::path place, std::string name) : place_(std::move(place)), name_(std::move(name)) {
+    // The folders on the way are made only when it is published.
+    fs::path folder = place_.parent_path();
+    while (!fs::exists(folder)) folder = folder.parent_path();
+    staging_ = Staging::for_folder(folder, name_);
+    path_ = staging_->new_path();
+  }
+  NewFile(const NewFile&) = delete;
+  NewFile& operator=(const NewFile&) = delete;
+  ~NewFile() { unlink(path_.c_str()); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  void publish() const {
+    if (fs::exists(place_)) throw resource_error("file", fmt::format("another program has made {} meanwhile", name_));
+    std::error_code seen_by_rename;
+    fs::create_directories(place_.parent_path(), seen_by_rename);
+    // SQLite would apply the journal of a deleted database to this one.
+    for (const char* journal : {"-journal", "-wal"}) unlink((place_.string() + journal).c_str());
+    if (rename(path_.c_str(), place_.c_str()) != 0) throw system_error("write", name_);
+  }
+
+ private:
+  fs::path place_;
+  std::string name_;
+  std::shared_ptr<Staging> staging_;
+  std::string path_;
+};
+
+struct Session {
+  Connection connection;
+  Context& context;
+  std::mutex mutex;
+
+  void ensure_begun() const {
+    if (sqlite3_get_autocommit(connection.handle()) != 0) connection.execute("BEGIN");
+  }
+};
+
+class Table final : public TableWriter {
+ public:
+  // `waiting_room` names a temporary table, or is empty.
+  Table(Session& session, TablePlan plan, std::string waiting_room)
+      : session_(session),
+        plan_(std::move(plan)),
+        name_(enclose(unquoted_name(plan_.name.value), '"')),
+        waiting_room_(std::move(waiting_room)) {
+    const bool exists = connection().has_table(unquoted_name(plan_.name.value));
+    if (exists && plan_.mode == WriteMode::create) throw table_exists(plan_.name, connection().name());
+    creates_ = !exists || plan_.mode == WriteMode::replace;
+    replaces_ = exists && creates_;
+    creates_ ? choose_columns() : find_columns();
+    if (waiting_room_.empty()) {
+      create();
+    } else {
+      execute(fmt::format("CREATE TABLE {} ({})", waiting_room_, quoted_list(names_of(columns_))));
+    }
+    insert_ =
+        connection().prepare(fmt::format("INSERT INTO {} VALUES ({})", waiting_room_.empty() ? name_ : waiting_room_,
+                                         join(std::vector<std::string>(columns_.size(), "?"), ", ")));
+  }
+
+  [[nodiscard]] const std::vector<TableColumn>& columns() const override { return columns_; }
+
+  std::function<void()> prepare(const Column& records) override {
+    const auto rows = std::make_shared<const StoredRows>(stored_rows(records, is_numeric_));
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (rows->long_decimals[i] == 0) continue;
+      session_.context.warn(
+          warning(
+              "long-decimal", plan_.name.span,
+              fmt::format("{} in the table {} has more digits than SQLite's numbers, and is stored as a blob of them",
+                          spell_name(columns_[i].name), plan_.name.value),
+              "Treefold reads it back exactly; in SQL, read it with CAST(... AS TEXT)"),
+          rows->long_decimals[i]);
+    }
+    return [this, rows] { insert(rows->cells); };
+  }
+
+  void finish() override {}
+
+  void move_in() const {
+    if (waiting_room_.empty()) return;
+    if (replaces_) execute("DROP TABLE main." + name_);
+    if (creates_) create();
+    execute(fmt::format("INSERT INTO main.{} ({}) SELECT * FROM {}", name_, quoted_list(names_of(columns_)),
+                        waiting_room_));
+  }
+
+  // SQLite's own enforcement is off, since with it dropping a table deletes the rows of others.
+  void check_foreign_keys() const {
+    if (plan_.foreign_keys.empty()) return;
+    const Statement faults =
+        connection().prepare(fmt::format("PRAGMA main.foreign_key_check({})", name_), plan_.name.span);
+    if (!connection().step(faults, plan_.name.span)) return;
+    throw data_error("refused-row",
+                     fmt::format("{}: a row of {} has a foreign key that {} lacks", connection().name(),
+                                 plan_.name.value, reinterpret_cast<const char*>(sqlite3_column_text(faults.get(), 2))),
+                     plan_.name.span);
+  }
+
+ private:
+  [[nodiscard]] const Connection& connection() const { return session_.connection; }
+  void execute(const std::string& sql) const { connection().execute(sql, plan_.name.span); }
+
+  void choose_columns() {
+    for (const Field& field : plan_.fields) {
+      columns_.push_back({field.name, stored_type(field.type)});
+      is_numeric_.push_back(turns_text_into_numbers(type_sql(*columns_.back().declared)));
+    }
+  }
+
+  void find_columns() {
+    const std::string from = " FROM main." + name_;
+    columns_ = match_columns(plan_, columns_of(connection().prepare("SELECT *" + from)), stored_type);
+    const Statement chosen = connection().prepare("SELECT " + quoted_list(names_of(columns_)) + from);
+    for (int i = 0; std::cmp_less(i, columns_.size()); ++i) {
+      is_numeric_.push_back(turns_text_into_numbers(declared_type(chosen, i)));
+    }
+  }
+
+  void create() const {
+    std::vector<std::string> parts;
+    parts.reserve(columns_.size());
+    for (const TableColumn& column : columns_)
+      parts.push_back(enclose(column.name, '"') + " " + type_sql(*column.declared));
+    if (!plan_.primary_key.empty()) parts.push_back(fmt::format("PRIMARY KEY ({})", quoted_list(plan_.primary_key)));
+    for (const ForeignKey& key : plan_.foreign_keys) {
+      parts.push_back(fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", enclose(key.column, '"'),
+                                  enclose(unquoted_name(key.table), '"'), enclose(key.table_column, '"')));
+    }
+    execute(fmt::format("CREATE TABLE main.{} (\n  {}\n)", name_, join(parts, ",\n  ")));
+  }
+
+  [[nodiscard]] int bind(int position, const Cell& cell) const {
+    switch (cell.form) {
+      case Cell::Form::null:
+        return sqlite3_bind_null(insert_.get(), position);
+      case Cell::Form::integer:
+        return sqlite3_bind_int64(insert_.get(), position, cell.as<std::int64_t>());
+      case Cell::Form::real:
+        return sqlite3_bind_double(insert_.get(), position, cell.as<double>());
+      case Cell::Form::blob:
+        return sqlite3_bind_blob64(insert_.get(), position, cell.bytes.data(), cell.bytes.size(), SQLITE_STATIC);
+      default:
+        return sqlite3_bind_text64(insert_.get(), position, cell.bytes.data(), cell.bytes.size(), SQLITE_STATIC,
+                                   SQLITE_UTF8);
+    }
+  }
+
+  void insert(const Cells& cells) const {
+    const std::scoped_lock lock(session_.mutex);
+    session_.ensure_begun();
+    for (std::size_t at = 0; at < cells.size();) {
+      for (int position = 1; std::cmp_less_equal(position, columns_.size()); ++position) {
+        connection().check(bind(position, cells[at++]), plan_.name.span);
+      }
+      std::ignore = connection().step(insert_, plan_.name.span);
+      sqlite3_reset(insert_.get());
+    }
+  }
+
+  Session& session_;
+  TablePlan plan_;
+  std::string name_;  // quoted
+  std::string waiting_room_;
+  bool creates_ = false;
+  bool replaces_ = false;
+  std::vector<TableColumn> columns_;
+  std::vector<bool> is_numeric_;
+  Statement insert_;
+};
+
+class SqliteTransaction final : public TableTransaction {
+ public:
+  SqliteTransaction(const fs::path& file, std::string name, Context& context)
+      : new_file_(fs::exists(file) ? nullptr : std::make_unique<NewFile>(file, name)),
+        session_{{new_file_ ? fs::path(new_file_->path()) : file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+                  std::move(name), context},
+                 context} {
+    session_.connection.execute("PRAGMA foreign_keys = OFF");
+    if (!new_file_) return;
+    session_.connection.execute("PRAGMA journal_mode = OFF");
+    session_.ensure_begun();
+  }
+
+  TableWriter& add_table(const TablePlan& plan) override {
+    if (!names_.insert(ascii_upper(unquoted_name(plan.name.value))).second) {
+      throw mapping_error("repeated-target", plan.name.span,
+                          fmt::format("two targets are written to the table {}", plan.name.value));
+    }
+    return tables_.emplace_back(session_, plan, new_file_ ? "" : fmt::format("temp.treefold_{}", tables_.size()));
+  }
+
+  void prepare() override {
+    if (!new_file_) {
+      session_.ensure_begun();
+      session_.connection.execute("COMMIT");
+      session_.connection.execute("BEGIN EXCLUSIVE");
+    }
+    for (const Table& table : tables_) table.move_in();
+    for (const Table& table : tables_) table.check_foreign_keys();
+    if (new_file_) session_.connection.execute("COMMIT");
+  }
+
+  void commit() override { new_file_ ? new_file_->publish() : session_.connection.execute("COMMIT"); }
+
+ private:
+  std::unique_ptr<NewFile> new_file_;
+  Session session_;
+  std::unordered_set<std::string> names_;
+  std::deque<Table> tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableTransaction> begin(const fs::path& file, std::string name, Context& context) {
+  return std::make_unique<SqliteTransaction>(file, std::move(name), context);
+}
+
+}  // namespace treefold::sqlite
