@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "treefold/report.h"
 
 namespace treefold::cli {
@@ -46,22 +48,30 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {source, "skip_rows", text, "skip-rows", "N", "CSV: lines above the header"},
     {source, "nulls", list, "nulls", "TEXT,...", "CSV: texts that mean null"},
     {source, "decimal_mark", text, "decimal-mark", "CHAR", "CSV: a point or a comma"},
+    {source, "sheet", text, "sheet", "NAME", "xlsx: a name, or a number from 1; default: the first"},
+    {source, "table", text, "table", "NAME", "for sqlite:FILE or postgresql://..."},
+    {source, "query", text, "query", "SQL", "in place of --table"},
 
     {target, "format", text, "out-format", "FORMAT", "default: by extension", "--to"},
     {target, "compression", text, "out-compression", "CODEC", "of the file, or inside Parquet"},
     {target, "delimiter", text, "out-delimiter", "CHAR", "CSV: one character, or tab"},
     {target, "header", sets_false, "out-no-header", "", "CSV: no row of names"},
-    {target, "value", text, "value", "COLUMN", "JSON: write this column's value as the record"},
-    {target, "pretty", sets_true, "pretty", "", "JSON: indent"},
-    {target, "omit_nulls", sets_true, "omit-nulls", "", "JSON: leave out null members"},
+    {target, "value", text, "value", "COLUMN", "JSON, XML: write this column's value as the record"},
+    {target, "pretty", sets_true, "pretty", "", "JSON, XML: indent"},
+    {target, "omit_nulls", sets_true, "omit-nulls", "", "JSON, XML: leave out null members"},
     {target, "block", text, "block", "NAME", "JSON: wrap the file, or each line, in {\"NAME\": ...}"},
     {target, "force_array", sets_false, "no-force-array", "", "JSON: write a lone record without the array"},
+    {target, "root", text, "root", "NAME", "XML: the element around all records; default: records"},
+    {target, "record", text, "record", "NAME", "XML: each record's element; default: record"},
     {target, "excel", sets_true, "excel", "", "CSV: add a byte order mark, and guard formulas"},
     {target, "encoding", text, "out-encoding", "NAME", "default: UTF-8"},
     {target, "split_rows", text, "split-rows", "N", "write N records a file"},
     {target, "append", sets_true, "append", "", "add to the file"},
     {target, "skip_empty", sets_true, "skip-empty", "", "write no file for no records"},
     {target, "create_parents", sets_false, "no-create-parents", "", "refuse a missing folder"},
+    {target, "table", text, "out-table", "NAME", "for sqlite:FILE or postgresql://...; default: the input's name"},
+    {target, "mode", text, "out-mode", "MODE", "for a table: create (default), replace or append"},
+    {target, "primary_key", list, "primary-key", "COLUMN,...", "for a table that is created"},
 });
 
 std::vector<Flag> flags_of(Side side) {
@@ -145,6 +155,19 @@ Input input_of(const Arguments& arguments) { return {arguments.operands, options
 
 Output output_of(const Arguments& arguments) {
   return {arguments.value("output").value_or("-"), options_of(target, arguments)};
+}
+
+std::vector<Option> step_options(const FlagGroup& flags, const Arguments& arguments) {
+  std::vector<Option> options;
+  for (const Flag& flag : flags.flags) {
+    if (!arguments.has(flag.name)) continue;
+    const bool is_negated = flag.name.starts_with("no-");
+    std::string key = flag.name.substr(is_negated ? 3 : 0);
+    std::ranges::replace(key, '-', '_');
+    const Form form = flag.value.empty() ? (is_negated ? sets_false : sets_true) : (flag.repeats ? list : text);
+    options.push_back(option_of({.key = key, .form = form}, arguments.values(flag.name)));
+  }
+  return options;
 }
 
 Error with_flag_advice(const Error& error, const Arguments& arguments) {

@@ -29,6 +29,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"digest", digest_functions},
     {"nested", nested_functions},
     {"JSON", json_functions},
+    {"XML", xml_functions},
 });
 
 }  // namespace

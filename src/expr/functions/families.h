@@ -19,6 +19,7 @@ std::span<const Function> date_functions();
 std::span<const Function> digest_functions();
 std::span<const Function> nested_functions();
 std::span<const Function> json_functions();
+std::span<const Function> xml_functions();
 
 // Binders that two families share.
 ExprPtr bind_remainder(CallSite& call);
@@ -29,5 +30,7 @@ ExprPtr bind_case(CallSite& call);
 ExprPtr bind_case_of(CallSite& call);
 ExprPtr bind_in_list(CallSite& call);
 ExprPtr bind_truncate_moment(CallSite& call);
+// Removes the second argument, a type as a constant text. Without one the type is `json`.
+TypePtr take_stated_type(CallSite& call);
 
 }  // namespace treefold

@@ -11,17 +11,8 @@
 namespace treefold {
 namespace {
 
-TypePtr stated_type(CallSite& call) {
-  if (call.args.size() == 1) return plain_type(Kind::json);
-  const Column* name = call.constant(1);
-  if (name == nullptr || name->type->kind != Kind::string) throw call.misfit(1, "a type as a constant text");
-  TypePtr type = parse_type({std::string(name->text(0)), call.args[1]->span, true});
-  call.args.pop_back();
-  return type;
-}
-
 ExprPtr bind_parse(CallSite& call) {
-  const TypePtr type = stated_type(call);
+  const TypePtr type = take_stated_type(call);
   call.need_text(0);
   return call.finish(type, [type](const Call& in) {
     const Values<std::string_view> texts(in.args[0]);
@@ -59,6 +50,15 @@ constexpr auto kFunctions = std::to_array<Function>({
 });
 
 }  // namespace
+
+TypePtr take_stated_type(CallSite& call) {
+  if (call.args.size() == 1) return plain_type(Kind::json);
+  const Column* name = call.constant(1);
+  if (name == nullptr || name->type->kind != Kind::string) throw call.misfit(1, "a type as a constant text");
+  TypePtr type = parse_type({std::string(name->text(0)), call.args[1]->span, true});
+  call.args.pop_back();
+  return type;
+}
 
 std::span<const Function> json_functions() { return kFunctions; }
 

@@ -77,7 +77,8 @@ std::vector<std::string> read_header(Chunk row, const CsvLayout& layout) {
   return names;
 }
 
-// A name that is made up never takes one that the header has.
+}  // namespace
+
 void name_columns(CsvLayout& layout, std::span<const std::string> names, bool from_header) {
   std::unordered_set<std::string> taken(names.begin(), names.end());
   std::unordered_map<std::string, std::size_t> uses;
@@ -95,7 +96,7 @@ void name_columns(CsvLayout& layout, std::span<const std::string> names, bool fr
   }
 }
 
-std::vector<Diagnostic> doubts(const TableStart& start, std::string_view first_name, const Reading& reading) {
+std::vector<Diagnostic> header_doubts(const TableStart& start, std::string_view first_name, const Reading& reading) {
   std::vector<Diagnostic> found;
   if (start.title_is_doubtful) {
     found.push_back(warning("title-rows", reading.span,
@@ -119,8 +120,6 @@ std::vector<Diagnostic> doubts(const TableStart& start, std::string_view first_n
   }
   return found;
 }
-
-}  // namespace
 
 Error CsvLayout::error_at(std::uint64_t line, std::string code, std::string message, std::string hint,
                           std::string path) const {
@@ -154,7 +153,7 @@ CsvLayout read_layout(TextInput& input, CsvOptions options, const Reading& readi
   if (options.header) header = read_header(take_line(input, start->end - start->begin), layout);
   layout.header_line = options.header && options.columns.empty() ? line : 0;
   name_columns(layout, options.columns.empty() ? header : options.columns, layout.header_line != 0);
-  for (Diagnostic& doubt : doubts(*start, header.front(), reading)) {
+  for (Diagnostic& doubt : header_doubts(*start, header.front(), reading)) {
     reading.context.warn(std::move(doubt), 0, layout.first_ordinal + line);
   }
   return layout;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/csv/options.h"
+#include "formats/csv/sniffer.h"
 #include "formats/csv/tokenizer.h"
 #include "formats/text/text_input.h"
 
@@ -24,6 +25,11 @@ struct CsvLayout {
   [[nodiscard]] Error error_at(std::uint64_t line, std::string code, std::string message, std::string hint,
                                std::string path = {}) const;
 };
+
+// A name that is made up never takes one that the header has.
+void name_columns(CsvLayout& layout, std::span<const std::string> names, bool from_header);
+// Warnings of what was guessed about a table's start.
+std::vector<Diagnostic> header_doubts(const TableStart& start, std::string_view first_name, const Reading& reading);
 
 // Leaves `input` at the first row of data, and warns of what it had to guess.
 CsvLayout read_layout(TextInput& input, CsvOptions options, const Reading& reading, std::size_t file);

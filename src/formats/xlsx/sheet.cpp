@@ -1,0 +1,165 @@
+#include "formats/xlsx/sheet.h"
+
+#include <charconv>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "values/calendar.h"
+
+namespace treefold {
+namespace {
+
+using Form = SheetCell::Form;
+
+constexpr std::uint32_t kLetters = 26;
+constexpr std::uint32_t kMostColumns = 16'384;
+
+std::optional<std::uint32_t> parse_count(std::string_view text) {
+  std::uint32_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+}
+
+// From 1.
+std::uint32_t column_number(const char* reference) {
+  std::uint32_t number = 0;
+  for (; *reference >= 'A' && *reference <= 'Z' && number <= kMostColumns; ++reference) {
+    number = (number * kLetters) + (*reference - 'A' + 1);
+  }
+  return number;
+}
+
+}  // namespace
+
+std::string cell_name(std::uint32_t column, std::uint64_t row) {
+  std::string name = std::to_string(row);
+  for (++column; column != 0; column = (column - 1) / kLetters) {
+    name.insert(name.begin(), static_cast<char>('A' + ((column - 1) % kLetters)));
+  }
+  return name;
+}
+
+Sheet::Sheet(const Workbook& workbook, std::uint64_t skipped_rows, char decimal_mark, const Context& context)
+    : PartParser(workbook.archive, workbook.sheet_part, context),
+      workbook_(&workbook),
+      skipped_rows_(skipped_rows),
+      decimal_mark_(decimal_mark) {}
+
+SheetRows Sheet::next(std::size_t bytes, std::size_t least_rows) {
+  wanted_bytes_ = bytes;
+  wanted_rows_ = least_rows;
+  parse();
+  return std::exchange(rows_, {});
+}
+
+void Sheet::on_start(std::string_view name, XmlAttributes attributes) {
+  name = local_name(name);
+  is_in_data_ |= name == "sheetData";
+  if (!is_in_data_) return;
+  if (name == "c") return start_cell(attributes);
+  if (name == "row") return start_row(attributes);
+  has_formula_ |= name == "f";
+  has_value_ |= name == "v" || name == "is";
+  start_in_string(name);
+}
+
+void Sheet::on_end(std::string_view name) {
+  if (!is_in_data_) return;
+  name = local_name(name);
+  end_in_string(name);
+  is_in_data_ = name != "sheetData";
+  if (name == "c" && row_.number > skipped_rows_) return end_cell();
+  if (name == "c") take_text();
+  if (name != "row" || rows_.cells.size() == row_.first_cell) return;
+  row_.end_cell = rows_.cells.size();
+  rows_.rows.push_back(row_);
+  if (rows_.memory() >= wanted_bytes_ && rows_.rows.size() >= wanted_rows_) pause();
+}
+
+void Sheet::start_row(XmlAttributes attributes) {
+  const char* stated = find_attribute(attributes, "r");
+  const std::uint64_t number = stated != nullptr ? parse_count(stated).value_or(0) : row_.number + 1;
+  if (number <= row_.number) throw BadXml("bad-xlsx", fmt::format("the row after {} is out of order", row_.number));
+  row_ = {.number = number, .first_cell = rows_.cells.size()};
+  row_begin_ = rows_.text.size();
+  columns_ = 0;
+}
+
+void Sheet::start_cell(XmlAttributes attributes) {
+  const char* reference = find_attribute(attributes, "r");
+  const std::uint32_t number = reference != nullptr ? column_number(reference) : columns_ + 1;
+  if (number <= columns_ || number > kMostColumns) {
+    throw BadXml("bad-xlsx", fmt::format("a cell of row {} is out of order, or past the last column", row_.number));
+  }
+  columns_ = number;
+  const char* type = find_attribute(attributes, "t");
+  const char* style = find_attribute(attributes, "s");
+  cell_type_ = type != nullptr ? type : "n";
+  cell_style_ = style != nullptr ? parse_count(style).value_or(0) : 0;
+  has_formula_ = false;
+  has_value_ = false;
+}
+
+void Sheet::end_cell() {
+  const std::string_view stored = take_text();
+  SheetCell cell{.column = columns_ - 1, .begin = rows_.text.size()};
+  if (!stored.empty()) {
+    cell.form = append_value(stored);
+  } else if (has_formula_ && (!has_value_ || cell_type_ == "n")) {
+    cell.form = Form::uncomputed;
+  }
+  cell.size = rows_.text.size() - cell.begin;
+  if (cell.size == 0 && cell.form != Form::uncomputed) return;
+  if (rows_.text.size() - row_begin_ > kMaxRecordBytes) {
+    throw bad_cell(fmt::format("takes its row over the limit of {} GiB", kMaxRecordBytes >> 30U));
+  }
+  rows_.cells.push_back(cell);
+  rows_.width = std::max<std::size_t>(rows_.width, columns_);
+}
+
+Form Sheet::append_value(std::string_view stored) {
+  if (cell_type_ == "n") return append_styled_number(stored);
+  Form form = Form::text;
+  if (cell_type_ == "s") {
+    const std::size_t index = parse_count(trim(stored)).value_or(workbook_->shared_strings.size);
+    if (index >= workbook_->shared_strings.size) throw bad_cell("refers to a shared text that is not there");
+    stored = workbook_->shared_strings.text(index);
+  } else if (cell_type_ == "b") {
+    if (stored == "1" || stored == "0") stored = stored == "1" ? "true" : "false";
+  } else if (cell_type_ == "e") {
+    form = Form::error;
+  } else if (cell_type_ == "d") {
+    const auto parsed = parse_iso_moment(stored);
+    const bool shows_date =
+        cell_style_ < workbook_->styles.size() && workbook_->styles[cell_style_] == NumberStyle::date;
+    if (parsed && !parsed->has_offset && !parse_date(stored)) form = parsed->has_date ? Form::timestamp : Form::time;
+    if (form == Form::timestamp && shows_date && parsed->moment.nanos == 0) {
+      form = Form::text;
+      stored = stored.substr(0, stored.find_first_of("T "));
+    }
+  } else if (cell_type_ != "str" && cell_type_ != "inlineStr") {
+    throw bad_cell("has the unknown type " + excerpt(cell_type_));
+  }
+  append(rows_.text, stored);
+  return form;
+}
+
+Form Sheet::append_styled_number(std::string_view stored) {
+  const std::vector<NumberStyle>& styles = workbook_->styles;
+  const std::size_t begin = rows_.text.size();
+  const auto style =
+      append_number(rows_.text, stored, cell_style_ < styles.size() ? styles[cell_style_] : NumberStyle::number,
+                    workbook_->counts_from_1904);
+  if (!style) throw bad_cell(fmt::format("should hold a number, but has {}", excerpt(stored)));
+  if (style == NumberStyle::time) return Form::time;
+  if (style == NumberStyle::timestamp) return Form::timestamp;
+  if (style != NumberStyle::number) return Form::text;
+  std::replace(rows_.text.begin() + begin, rows_.text.end(), '.', decimal_mark_);
+  return Form::number;
+}
+
+BadXml Sheet::bad_cell(std::string_view complaint) const {
+  return {"bad-xlsx", fmt::format("the cell {} {}", cell_name(columns_ - 1, row_.number), complaint)};
+}
+
+}  // namespace treefold

@@ -1,0 +1,163 @@
+#include "formats/xlsx/workbook.h"
+
+#include <charconv>
+
+#include "base/strings.h"
+#include "formats/xlsx/part.h"
+#include "values/builder.h"
+#include "values/xml/tree.h"
+
+namespace treefold {
+namespace {
+
+using Index = XmlTree::Index;
+
+// A part that is small enough to be held whole.
+class SmallPart final : private PartParser {
+ public:
+  SmallPart(const Archive& archive, const std::string& part, const Context& context)
+      : PartParser(archive, part, context) {
+    parse();
+    tree_ = builder_.take();
+  }
+
+  // The elements at a path of names below the root.
+  [[nodiscard]] std::vector<Index> find(std::initializer_list<std::string_view> path) const {
+    std::vector<Index> found{0};
+    for (const std::string_view name : path) {
+      for (const Index parent : std::exchange(found, {})) {
+        tree_.each_child(parent, [&](Index child) {
+          if (tree_.name(child) == name) found.push_back(child);
+        });
+      }
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::string text(Index element, std::string_view attribute) const {
+    std::string value;
+    tree_.each_child(element, [&](Index child) {
+      if (tree_.name(child) == attribute) value = tree_.text(child);
+    });
+    return value;
+  }
+
+ private:
+  void on_start(std::string_view name, XmlAttributes attributes) override { builder_.start(name, attributes, 0); }
+  void on_end(std::string_view /*name*/) override { builder_.end(); }
+  void on_text(std::string_view /*text*/) override {}
+
+  XmlTreeBuilder builder_;
+  XmlTree tree_;
+};
+
+class SharedStrings final : private PartParser {
+ public:
+  using PartParser::PartParser;
+
+  Column read() && {
+    parse();
+    return std::move(strings_).finish();
+  }
+
+ private:
+  void on_start(std::string_view name, XmlAttributes /*attributes*/) override { start_in_string(local_name(name)); }
+  void on_end(std::string_view name) override {
+    end_in_string(local_name(name));
+    if (local_name(name) == "si") strings_.push(take_text());
+  }
+
+  ColumnBuilder strings_{plain_type(Kind::string)};
+};
+
+struct Relation {
+  std::string id;
+  std::string kind;  // the last word of its type, which the strict and the transitional form share
+  std::string part;
+};
+
+// Of a part, or of the whole archive.
+std::vector<Relation> read_relations(const Archive& archive, const std::filesystem::path& of, const Context& context) {
+  const SmallPart list(archive, of.parent_path() / "_rels" / (of.filename().string() + ".rels"), context);
+  std::vector<Relation> relations;
+  for (const Index each : list.find({"Relationship"})) {
+    const std::string type = list.text(each, "@Type");
+    relations.push_back({list.text(each, "@Id"), type.substr(type.rfind('/') + 1),
+                         (of.parent_path() / list.text(each, "@Target")).lexically_normal().relative_path()});
+  }
+  return relations;
+}
+
+const Relation* find_relation(std::span<const Relation> relations, std::string Relation::* key,
+                              std::string_view value) {
+  const auto found = std::ranges::find(relations, value, key);
+  return found == relations.end() ? nullptr : &*found;
+}
+
+std::uint64_t number_or_zero(std::string_view text) {
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end ? number : 0;
+}
+
+std::string choose_sheet(const Archive& archive, const SmallPart& book, std::span<const Relation> relations,
+                         const Yaml* option) {
+  std::vector<std::string> names;
+  std::vector<const Relation*> sheets;
+  for (const Index sheet : book.find({"sheets", "sheet"})) {
+    names.push_back(book.text(sheet, "@name"));
+    sheets.push_back(find_relation(relations, &Relation::id, book.text(sheet, "@id")));
+  }
+  const auto has_cells = [](const Relation* sheet) { return sheet != nullptr && sheet->kind == "worksheet"; };
+  if (option == nullptr) {
+    const auto first = std::ranges::find_if(sheets, has_cells);
+    if (first == sheets.end()) throw archive.damage("it has no sheet with cells");
+    return (*first)->part;
+  }
+  const std::string& wanted = option->as_text().value;
+  const std::size_t place = find_name(names, wanted).value_or(number_or_zero(wanted) - 1);
+  if (place >= names.size()) {
+    throw mapping_error("unknown-sheet", option->span(),
+                        fmt::format("{} has no sheet {}", archive.name(), excerpt(wanted)))
+        .with_hint(fmt::format("its sheets, which also go by their numbers from 1, are {}", join(names, ", ")));
+  }
+  if (has_cells(sheets[place])) return sheets[place]->part;
+  throw mapping_error("unknown-sheet", option->span(),
+                      fmt::format("the sheet {} of {} is not one with cells", excerpt(names[place]), archive.name()));
+}
+
+std::vector<NumberStyle> read_styles(const SmallPart& part) {
+  std::map<std::string, NumberStyle> own_formats;
+  for (const Index format : part.find({"numFmts", "numFmt"})) {
+    own_formats[part.text(format, "@numFmtId")] = style_of_format(part.text(format, "@formatCode"));
+  }
+  std::vector<NumberStyle> styles;
+  for (const Index style : part.find({"cellXfs", "xf"})) {
+    const std::string id = part.text(style, "@numFmtId");
+    styles.push_back(own_formats.contains(id) ? own_formats[id] : built_in_style(number_or_zero(id)));
+  }
+  return styles;
+}
+
+}  // namespace
+
+Workbook::Workbook(const InputFile& file, const Yaml* sheet, const Context& context) : archive(file) {
+  const std::vector<Relation> top = read_relations(archive, "", context);
+  const Relation* main = find_relation(top, &Relation::kind, "officeDocument");
+  if (main == nullptr) throw archive.damage("it names no main part");
+  const SmallPart book(archive, main->part, context);
+  const std::vector<Relation> relations = read_relations(archive, main->part, context);
+  sheet_part = choose_sheet(archive, book, relations, sheet);
+  for (const Index settings : book.find({"workbookPr"})) {
+    const std::string flag = book.text(settings, "@date1904");
+    counts_from_1904 |= flag == "1" || flag == "true";
+  }
+  if (const Relation* found = find_relation(relations, &Relation::kind, "styles")) {
+    styles = read_styles(SmallPart(archive, found->part, context));
+  }
+  if (const Relation* found = find_relation(relations, &Relation::kind, "sharedStrings")) {
+    shared_strings = SharedStrings(archive, found->part, context).read();
+  }
+}
+
+}  // namespace treefold

@@ -1,0 +1,210 @@
+#include "values/xml/parser.h"
+
+// In this order: the first says which functions the library has.
+#include <expat_config.h>
+//
+#include <expat.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/strings.h"
+
+namespace treefold {
+namespace {
+
+// Past so many bytes, a DTD may make a document at most so many times as large.
+constexpr std::uint64_t kFreeExpansionBytes = std::uint64_t{4} << 20;
+constexpr std::uint64_t kMostExpansion = 10;
+
+BadXml expansion_error() {
+  return {"entity-bomb",
+          fmt::format("the DTD expands the document past the limit of {} times its size", kMostExpansion),
+          "if the file can be trusted, expand it first, as `xmllint --noent --dtdattr --dropdtd` does"};
+}
+
+BadXml unknown_entity_error(std::string_view name) {
+  return {"external-entity",
+          fmt::format("the entity &{}; is not declared in the document, and no external DTD is loaded", name),
+          "declare it in the DOCTYPE, or write its text in its place"};
+}
+
+bool is_predefined(std::string_view name) {
+  return name.starts_with('#') || name == "amp" || name == "lt" || name == "gt" || name == "quot" || name == "apos";
+}
+
+}  // namespace
+
+// An exception must not pass through expat.
+template <class Step>
+void XmlParser::guarded(void* parser, const Step& step) {
+  XmlParser& self = *static_cast<XmlParser*>(parser);
+  if (self.failure_) return;
+  try {
+    return step(self);
+  } catch (BadXml& bad) {
+    bad.line = self.line();
+    bad.column = self.column();
+    self.failure_ = std::current_exception();
+  } catch (...) {
+    self.failure_ = std::current_exception();
+  }
+  XML_StopParser(self.expat_.get(), XML_FALSE);
+}
+
+XmlParser::XmlParser(Read read) : read_(std::move(read)), expat_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
+  if (!expat_) throw std::bad_alloc();
+  XML_SetUserData(expat_.get(), this);
+  XML_SetStartElementHandler(expat_.get(), [](void* parser, const char* name, const char** attributes) {
+    guarded(parser, [&](XmlParser& self) {
+      if (++self.depth_ > kMaxNesting) {
+        throw BadXml("too-deep", "the elements nest deeper than the limit of " + counted(kMaxNesting, "level"));
+      }
+      self.has_root_ = true;
+      if (*attributes != nullptr) self.check_attributes(attributes);
+      self.on_start(name, attributes);
+    });
+  });
+  XML_SetEndElementHandler(expat_.get(), [](void* parser, const char* name) {
+    guarded(parser, [&](XmlParser& self) {
+      self.on_end(name);
+      --self.depth_;
+    });
+  });
+  XML_SetCharacterDataHandler(expat_.get(), [](void* parser, const char* text, int size) {
+    guarded(parser, [&](XmlParser& self) { self.on_text({text, static_cast<std::size_t>(size)}); });
+  });
+  watch_entities();
+}
+
+void XmlParser::watch_entities() {
+  XML_Parser expat = expat_.get();
+  XML_SetBillionLaughsAttackProtectionActivationThreshold(expat, kFreeExpansionBytes);
+  XML_SetBillionLaughsAttackProtectionMaximumAmplification(expat, static_cast<float>(kMostExpansion));
+  XML_SetExternalEntityRefHandler(
+      expat, [](XML_Parser, const char*, const char*, const char*, const char*) -> int { return XML_STATUS_ERROR; });
+  XML_SetSkippedEntityHandler(expat, [](void* parser, const char* name, int is_parameter) {
+    if (is_parameter == 0) guarded(parser, [&](XmlParser&) { throw unknown_entity_error(name); });
+  });
+  XML_SetNotStandaloneHandler(expat, [](void* parser) -> int {
+    static_cast<XmlParser*>(parser)->has_unread_dtd_ = true;
+    return XML_STATUS_OK;
+  });
+  XML_SetEntityDeclHandler(expat, [](void* parser, const char* name, int is_parameter, const char* text, int size,
+                                     const char*, const char*, const char*, const char*) {
+    if (is_parameter != 0 || text == nullptr) return;
+    guarded(parser, [&](XmlParser& self) { self.unchecked_entities_.emplace(name, std::string(text, size)); });
+  });
+}
+
+void XmlParser::check_attributes(XmlAttributes attributes) {
+  if (has_unread_dtd_) check_entities_in_tag();
+  for (attributes += XML_GetSpecifiedAttributeCount(expat_.get()); *attributes != nullptr; ++attributes) {
+    default_bytes_ += std::strlen(*attributes);
+    if (default_bytes_ > std::max(kFreeExpansionBytes, begin_offset() * kMostExpansion)) throw expansion_error();
+  }
+}
+
+// Where a DTD that it has not read might declare an entity, expat leaves it out of an attribute without a word.
+void XmlParser::check_entities_in_tag() {
+  int offset = 0;
+  int size = 0;
+  const char* input = XML_GetInputContext(expat_.get(), &offset, &size);
+  std::vector<std::string> texts{std::string(input + offset, XML_GetCurrentByteCount(expat_.get()))};
+  while (!texts.empty()) {
+    const std::string text = std::move(texts.back());
+    texts.pop_back();
+    for (std::size_t at = text.find('&'); at != std::string::npos; at = text.find('&', at + 1)) {
+      const std::string_view name = std::string_view(text).substr(at + 1, text.find(';', at) - at - 1);
+      if (is_predefined(name)) continue;
+      const auto found = unchecked_entities_.find(name);
+      if (found == unchecked_entities_.end()) throw unknown_entity_error(name);
+      texts.push_back(std::exchange(found->second, {}));
+    }
+  }
+}
+
+void XmlParser::advance() {
+  constexpr std::size_t kMostPieceBytes = std::size_t{64} << 10;
+  while (!has_ended_) {
+    XML_Status status = XML_STATUS_OK;
+    if (is_paused_) {
+      status = XML_ResumeParser(expat_.get());
+    } else {
+      auto* piece = static_cast<char*>(XML_GetBuffer(expat_.get(), static_cast<int>(piece_bytes_)));
+      if (piece == nullptr) throw syntax_error();
+      const std::size_t got = read_({piece, piece_bytes_});
+      if (got == piece_bytes_) piece_bytes_ = std::min(piece_bytes_ * 4, kMostPieceBytes);
+      is_last_piece_ = got == 0;
+      status = XML_ParseBuffer(expat_.get(), static_cast<int>(got), is_last_piece_ ? XML_TRUE : XML_FALSE);
+    }
+    if (failure_) std::rethrow_exception(failure_);
+    if (status == XML_STATUS_ERROR) throw syntax_error();
+    is_paused_ = status == XML_STATUS_SUSPENDED;
+    if (is_paused_) return;
+    has_ended_ = is_last_piece_;
+  }
+}
+
+BadXml XmlParser::syntax_error() const {
+  const XML_Error error = XML_GetErrorCode(expat_.get());
+  BadXml bad = [&]() -> BadXml {
+    switch (error) {
+      case XML_ERROR_AMPLIFICATION_LIMIT_BREACH:
+        return expansion_error();
+      case XML_ERROR_EXTERNAL_ENTITY_HANDLING:
+      case XML_ERROR_ATTRIBUTE_EXTERNAL_ENTITY_REF:
+        return {"external-entity", "the entity here stands for another file, and no external entity is loaded",
+                "write its text in its place"};
+      case XML_ERROR_NO_MEMORY:
+        return {"record-too-large", "the markup here is too large to be parsed"};
+      case XML_ERROR_NO_ELEMENTS:
+      case XML_ERROR_UNCLOSED_TOKEN:
+      case XML_ERROR_UNCLOSED_CDATA_SECTION:
+      case XML_ERROR_PARTIAL_CHAR:
+        if (!has_root_ && error == XML_ERROR_NO_ELEMENTS) return {"bad-xml", "the XML has no root element"};
+        return {"bad-xml", "the XML ends before all that it opened is closed", "it may have been cut off"};
+      case XML_ERROR_TAG_MISMATCH:
+        return {"bad-xml", "this end tag does not match the element that is open"};
+      case XML_ERROR_JUNK_AFTER_DOC_ELEMENT:
+        return {"bad-xml", "more follows the end of the root element",
+                "a document has one root: put one element around all, and name the records with the option `split`"};
+      case XML_ERROR_UNDEFINED_ENTITY:
+        return {"bad-xml", "the entity here is not declared",
+                "XML knows only &amp; &lt; &gt; &quot; and &apos;. Write others by number, such as &#160; for &nbsp;"};
+      case XML_ERROR_MISPLACED_XML_PI:
+        return {"bad-xml", "<?xml ...?> must stand at the very start", "remove what is before it, empty lines too"};
+      case XML_ERROR_INVALID_TOKEN:
+      case XML_ERROR_SYNTAX:
+        if (!has_root_) return {"bad-xml", "this is not how XML starts"};
+        return {"bad-xml", "XML does not allow the character here",
+                "in text, & is written &amp; and < is written &lt;, and there are no control characters"};
+      default:
+        return {"bad-xml", fmt::format("the XML is not well-formed: {}", XML_ErrorString(error))};
+    }
+  }();
+  int offset = 0;
+  int size = 0;
+  const char* input = XML_GetInputContext(expat_.get(), &offset, &size);
+  if (error == XML_ERROR_INVALID_TOKEN && input != nullptr &&
+      find_invalid_utf8(std::string_view(input, size).substr(offset, 4)) == 0) {
+    bad = {"bad-encoding", "the bytes here are not UTF-8", "name the file's character set with the option `encoding`"};
+  }
+  bad.line = line();
+  bad.column = column();
+  return bad;
+}
+
+void XmlParser::pause() { XML_StopParser(expat_.get(), XML_TRUE); }
+
+std::uint64_t XmlParser::line() const { return XML_GetCurrentLineNumber(expat_.get()); }
+
+std::uint64_t XmlParser::column() const { return XML_GetCurrentColumnNumber(expat_.get()) + 1; }
+
+std::uint64_t XmlParser::begin_offset() const { return XML_GetCurrentByteIndex(expat_.get()); }
+
+std::uint64_t XmlParser::end_offset() const { return begin_offset() + XML_GetCurrentByteCount(expat_.get()); }
+
+}  // namespace treefold

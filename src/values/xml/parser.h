@@ -1,0 +1,103 @@
+// Streams one XML document in UTF-8 through expat.
+//
+// Nothing outside the document is loaded, and an entity whose text is not in it is an error, never a gap. Entities
+// that blow the document up, and nesting past the limit, are refused.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/errors.h"
+
+struct XML_ParserStruct;
+
+namespace treefold {
+
+struct BadXml : BadValue {
+  BadXml(std::string error_code, std::string reason, std::string remedy = {})
+      : BadValue(std::move(reason), std::move(remedy)), code(std::move(error_code)) {}
+
+  std::string code;
+  // The parser fills these in, also for what a subclass throws.
+  std::uint64_t line = 0;
+  std::uint64_t column = 0;
+};
+
+// Names and values in turn, and then null.
+using XmlAttributes = const char* const*;
+
+inline bool is_xml_blank(std::string_view text) {
+  for (const char c : text) {
+    if (c != ' ' && c != '\n' && c != '\t' && c != '\r') return false;
+  }
+  return true;
+}
+
+// Without its prefix.
+inline std::string_view local_name(std::string_view name) {
+  for (std::size_t at = 1; at + 1 < name.size(); ++at) {
+    if (name[at] == ':') return name.substr(at + 1);
+  }
+  return name;
+}
+
+class XmlParser {
+ public:
+  // Gives the number of bytes read, which is 0 only at the end.
+  using Read = std::function<std::size_t(std::span<char> out)>;
+
+  explicit XmlParser(Read read);
+  XmlParser(const XmlParser&) = delete;
+  XmlParser& operator=(const XmlParser&) = delete;
+  virtual ~XmlParser() = default;
+
+  // Parses up to a `pause`, or to the end of the document. Throws BadXml, and what the handlers throw.
+  void advance();
+  [[nodiscard]] bool has_ended() const { return has_ended_; }
+
+ protected:
+  // Names are as they are written. A text may come in several pieces.
+  virtual void on_start(std::string_view name, XmlAttributes attributes) = 0;
+  virtual void on_end(std::string_view name) = 0;
+  virtual void on_text(std::string_view text) = 0;
+
+  // For `on_end`.
+  void pause();
+
+  // Of what is being handled. The root element's depth is 1.
+  [[nodiscard]] std::size_t depth() const { return depth_; }
+  [[nodiscard]] std::uint64_t line() const;
+  [[nodiscard]] std::uint64_t column() const;
+  [[nodiscard]] std::uint64_t begin_offset() const;
+  [[nodiscard]] std::uint64_t end_offset() const;
+
+ private:
+  template <class Step>
+  static void guarded(void* parser, const Step& step);
+  void watch_entities();
+  void check_attributes(XmlAttributes attributes);
+  void check_entities_in_tag();
+  [[nodiscard]] BadXml syntax_error() const;
+
+  Read read_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;
+  std::exception_ptr failure_;
+  std::size_t piece_bytes_ = 1024;
+  std::size_t depth_ = 0;
+  bool has_root_ = false;
+  bool is_paused_ = false;
+  bool is_last_piece_ = false;
+  bool has_ended_ = false;
+
+  bool has_unread_dtd_ = false;
+  std::map<std::string, std::string, std::less<>> unchecked_entities_;  // a checked one's text is empty
+  std::uint64_t default_bytes_ = 0;                                     // of attributes that the DTD has added
+};
+
+}  // namespace treefold
