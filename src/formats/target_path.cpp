@@ -4,19 +4,13 @@
 
 #include <filesystem>
 
+#include "base/strings.h"
 #include "storage/compression.h"
 
 namespace treefold {
 namespace {
 
 constexpr std::string_view kPart = "${part}";
-
-std::string fill(std::string path, std::string_view name, std::string_view value) {
-  for (std::size_t at = 0; (at = path.find(name, at)) != std::string::npos; at += value.size()) {
-    path.replace(at, name.size(), value);
-  }
-  return path;
-}
 
 // Where `.csv.gz` starts.
 std::size_t start_of_extensions(const std::string& path) {
@@ -28,17 +22,38 @@ std::size_t start_of_extensions(const std::string& path) {
 
 }  // namespace
 
-TargetPath::TargetPath(std::string path, std::chrono::system_clock::time_point run_start, bool is_split) {
+TargetPath::TargetPath(std::string_view path, std::chrono::system_clock::time_point run_start, bool is_split) {
   const auto start = std::chrono::floor<std::chrono::seconds>(run_start);
-  pattern_ = fill(std::move(path), "${date}", fmt::format("{:%Y%m%d}", start));
-  pattern_ = fill(std::move(pattern_), "${time}", fmt::format("{:%H%M%S}", start));
+  const auto skip = [&](std::string_view name) {
+    const bool is_next = path.starts_with(name);
+    if (is_next) path.remove_prefix(name.size());
+    return is_next;
+  };
+  while (!path.empty()) {
+    if (skip(kPart)) {
+      pieces_.emplace_back();
+    } else if (skip("${date}")) {
+      pieces_.back() += fmt::format("{:%Y%m%d}", start);
+    } else if (skip("${time}")) {
+      pieces_.back() += fmt::format("{:%H%M%S}", start);
+    } else if (skip("${$}")) {
+      pieces_.back() += '$';
+    } else {
+      pieces_.back() += path.front();
+      path.remove_prefix(1);
+    }
+  }
   if (!is_split) {
-    pattern_ = of_part(0);
-  } else if (pattern_.find(kPart) == std::string::npos) {
-    pattern_.insert(start_of_extensions(pattern_), "_" + std::string(kPart));
+    pieces_ = {of_part(0)};
+  } else if (pieces_.size() == 1) {
+    const std::string whole = pieces_.front();
+    const std::size_t extensions = start_of_extensions(whole);
+    pieces_ = {whole.substr(0, extensions) + "_", whole.substr(extensions)};
   }
 }
 
-std::string TargetPath::of_part(std::uint64_t part) const { return fill(pattern_, kPart, std::to_string(part)); }
+std::string TargetPath::pattern() const { return join(pieces_, kPart); }
+
+std::string TargetPath::of_part(std::uint64_t part) const { return join(pieces_, std::to_string(part)); }
 
 }  // namespace treefold

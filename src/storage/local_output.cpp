@@ -150,31 +150,12 @@ class Extension final : public PendingFile {
   std::optional<Version> joined_version_;
 };
 
-class Direct final : public PendingFile {
- public:
-  explicit Direct(Descriptor file) : file_(std::move(file)) {}
-
-  void write(std::string_view bytes) override { file_->write(bytes); }
-  void close() override { file_.reset(); }
-  void publish() override {}
-
- private:
-  std::optional<Descriptor> file_;
-};
-
 }  // namespace
 
 std::unique_ptr<PendingFile> create_replacement(const std::string& path) { return std::make_unique<Replacement>(path); }
 
 std::unique_ptr<PendingFile> create_extension(const std::string& path, Joiner joiner) {
   return std::make_unique<Extension>(path, std::move(joiner));
-}
-
-std::unique_ptr<PendingFile> create_direct(const std::string& path) {
-  if (path == kStandardStream) {
-    return std::make_unique<Direct>(Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "write", "standard output"));
-  }
-  return std::make_unique<Direct>(Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), "write", path));
 }
 
 }  // namespace treefold

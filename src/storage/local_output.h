@@ -9,7 +9,5 @@ namespace treefold {
 std::unique_ptr<PendingFile> create_replacement(const std::string& path);
 // A replacement that `joiner` makes of what is written and of the file as it is when it is published.
 std::unique_ptr<PendingFile> create_extension(const std::string& path, Joiner joiner);
-// For standard output, a pipe or a device.
-std::unique_ptr<PendingFile> create_direct(const std::string& path);
 
 }  // namespace treefold
