@@ -11,7 +11,10 @@ struct StepKind {
 };
 
 constexpr std::array kStepKinds{
-    StepKind{"from", bind_from},
+    StepKind{"from", bind_from},           StepKind{"unnest", bind_unnest},   StepKind{"flatten", bind_flatten},
+    StepKind{"hierarchy", bind_hierarchy}, StepKind{"extract", bind_extract}, StepKind{"modify", bind_modify},
+    StepKind{"pack", bind_pack},           StepKind{"rank", bind_rank},       StepKind{"route", bind_route},
+    StepKind{"sequence", bind_sequence},   StepKind{"union", bind_union},
 };
 
 }  // namespace
