@@ -1,0 +1,195 @@
+// The `extract` step: a stage for the document and the columns to keep, and one that follows the paths.
+#include "base/strings.h"
+#include "expr/coerce.h"
+#include "steps/batchwise.h"
+#include "steps/extract/rows.h"
+#include "steps/kinds.h"
+#include "steps/named_columns.h"
+#include "values/path/filter.h"
+#include "values/type_text.h"
+
+namespace treefold {
+namespace {
+
+const std::vector<std::string> kKeys{"extract", "column", "keep", "fields", "keep_empty", "siblings", "description"};
+const std::vector<std::string> kFieldKeys{"path", "type", "path_column", "description"};
+const std::vector<std::string> kSiblings{"cross", "zip", "stack"};
+
+bool same_segments(std::span<const PathSegment> a, std::span<const PathSegment> b);
+
+bool same_filter(const PathFilter& a, const PathFilter& b) {
+  return a.form == b.form && a.json == b.json && a.from_root == b.from_root && same_segments(a.segments, b.segments) &&
+         std::ranges::equal(a.args, b.args, same_filter);
+}
+
+bool same_selector(const PathSelector& a, const PathSelector& b) {
+  const auto parts = [](const PathSelector& s) { return std::tie(s.form, s.name, s.index, s.start, s.end, s.step); };
+  return parts(a) == parts(b) && (!a.filter || same_filter(*a.filter, *b.filter));
+}
+
+// However they are spelled.
+bool same_segments(std::span<const PathSegment> a, std::span<const PathSegment> b) {
+  return std::ranges::equal(a, b, [](const PathSegment& left, const PathSegment& right) {
+    return left.descends == right.descends && std::ranges::equal(left.selectors, right.selectors, same_selector);
+  });
+}
+
+// In typed documents, a misspelled key shows before the run. It would only give nulls.
+std::optional<Diagnostic> unknown_key_warning(const DocumentPath& path, const Type* type) {
+  for (const PathSegment& segment : path.segments) {
+    if (type->kind == Kind::array && !segment.descends && !segment.is(PathSelector::Form::key)) {
+      type = type->element.get();
+      continue;
+    }
+    if (type->fields.empty() || !segment.is(PathSelector::Form::key) ||
+        std::ranges::any_of(type->fields, &Field::inlined)) {
+      break;
+    }
+    const std::string& key = segment.selectors.front().name;
+    const auto field = std::ranges::find(type->fields, key, &Field::name);
+    if (field == type->fields.end()) {
+      Diagnostic unknown = warning("unknown-key", path.span_of(segment),
+                                   fmt::format("no document has the key {} here, so nothing matches", excerpt(key)));
+      unknown.candidates = nearest_names(key, type->field_names());
+      return unknown;
+    }
+    type = field->type.get();
+  }
+  return std::nullopt;
+}
+
+std::string describe(const Extraction& extraction) {
+  std::string text = "extract " + counted(extraction.values.size(), "path");
+  for (std::size_t i = 1; i < extraction.levels.size(); ++i) {
+    text += (i == 1 ? ", expanding " : " and ") + extraction.levels[i].path;
+  }
+  return text;
+}
+
+class ExtractBinder {
+ public:
+  ExtractBinder(std::vector<Field> kept, TypePtr document, Catalog& catalog)
+      : extraction_{.kept = kept.size()}, fields_(std::move(kept)), document_(std::move(document)), catalog_(catalog) {}
+
+  void add_unnamed(const Text& text) {
+    const DocumentPath path = parse_path(text);
+    if (path.segments.empty() || path.segments.back().selectors.size() > 1 ||
+        path.segments.back().selectors.front().form != PathSelector::Form::key) {
+      throw mapping_error("unnamed-field", text.span, "a path that does not end in a key needs a name")
+          .with_hint("write name: " + spell_yaml(text.value));
+    }
+    add_value({path.segments.back().selectors.front().name, text.span}, path, plain_type(Kind::json));
+  }
+
+  void add(const Text& name, const Yaml& field) {
+    if (!field.is_map()) {
+      add_value(name, parse_path(field.as_text()), plain_type(Kind::json));
+      return;
+    }
+    const std::string owner = "the field " + name.value;
+    field.allow_keys(kFieldKeys, owner);
+    const Yaml* type = field.find("type");
+    add_value(name, parse_path(field.require("path", owner).as_text()),
+              type != nullptr ? parse_type(type->as_text()) : plain_type(Kind::json));
+    if (const Yaml* description = field.find("description")) fields_.back().description = description->as_text().value;
+    if (const Yaml* path_column = field.find("path_column")) {
+      add_field(path_column->as_text(), plain_type(Kind::string));
+      extraction_.values.back().with_path = true;
+    }
+  }
+
+  void warn_of_crossing(const Span& span) const {
+    std::map<std::size_t, std::string> first_below;
+    for (const Extraction::Level& level : std::span(extraction_.levels).subspan(1)) {
+      const auto [first, is_new] = first_below.emplace(level.parent, level.path);
+      if (is_new) continue;
+      catalog_.warn(
+          warning("crossed-arrays", span,
+                  fmt::format("{} and {} lie side by side, so every match of one meets every match of the other",
+                              first->second, level.path),
+                  "set `siblings` to cross, zip or stack"));
+      return;
+    }
+  }
+
+  Extraction finish(const UnfoldRules& rules, const Span& span) && {
+    extraction_.rules = rules;
+    extraction_.output = struct_type(std::move(fields_));
+    extraction_.span = span;
+    return std::move(extraction_);
+  }
+
+ private:
+  void add_field(const Text& name, const TypePtr& type) {
+    check_name_is_free(name, fields_);
+    fields_.push_back({name.value, type});
+  }
+
+  void add_value(const Text& name, const DocumentPath& path, const TypePtr& type) {
+    add_field(name, type);
+    if (auto unknown = unknown_key_warning(path, document_.get())) catalog_.warn(std::move(*unknown));
+    Extraction::Value value{.type = type, .span = path.text.span};
+    for (const PathSegment& segment : path.segments) {
+      value.segments.push_back(segment);
+      if (segment.is_singular()) continue;
+      value.level = level_of(
+          {value.level, std::exchange(value.segments, {}), path.text.value.substr(0, segment.offset + segment.length)});
+    }
+    extraction_.values.push_back(std::move(value));
+  }
+
+  std::size_t level_of(Extraction::Level wanted) {
+    std::vector<Extraction::Level>& levels = extraction_.levels;
+    for (std::size_t i = 1; i < levels.size(); ++i) {
+      if (levels[i].parent == wanted.parent && same_segments(levels[i].segments, wanted.segments)) return i;
+    }
+    levels.push_back(std::move(wanted));
+    return levels.size() - 1;
+  }
+
+  Extraction extraction_;
+  std::vector<Field> fields_;
+  TypePtr document_;
+  Catalog& catalog_;
+};
+
+}  // namespace
+
+void bind_extract(const YamlEntry& step, Catalog& catalog) {
+  const std::string& name = step.key.value;
+  const Yaml& options = step.value;
+  options.allow_keys(kKeys, "the step " + name);
+  const Yaml& fields = options.require("fields", "the step " + name);
+  UnfoldRules rules{.keep_empty = options.flag("keep_empty", true)};
+  const Yaml* siblings = options.find("siblings");
+  if (siblings != nullptr) rules.siblings = static_cast<Siblings>(siblings->as_choice(kSiblings));
+
+  ErrorList errors;
+  ColumnsStage columns(name, *options.find("extract"), catalog);
+  std::vector<Field> kept = add_named_columns(options.list("keep"), columns, catalog.language(), errors);
+  const Yaml* column = options.find("column");
+  ExprPtr document = columns.row();
+  if (column != nullptr) {
+    document = null_constant();
+    errors.attempt([&] { document = bind_column(column->as_text(), columns, catalog.language()); });
+  }
+  columns.add("(document)", document);
+
+  ExtractBinder binder(std::move(kept), document->type, catalog);
+  for (const Yaml& item : fields.as_list()) {
+    if (!item.is_map()) errors.attempt([&] { binder.add_unnamed(item.as_text()); });
+    for (const YamlEntry& entry : item.entries) errors.attempt([&] { binder.add(entry.key, entry.value); });
+  }
+  errors.raise();
+  if (siblings == nullptr) binder.warn_of_crossing(step.key.span);
+
+  const Extraction extraction = std::move(binder).finish(rules, column != nullptr ? column->span() : step.key.span);
+  const std::string input = name + " (documents)";
+  catalog.add_inner_stage(std::move(columns).finish(input));
+  catalog.add_output(make_batchwise_stage(name, extraction.output, input,
+                                          {describe(extraction), [extraction](const Batch& batch, Context& context) {
+                                             return extract_rows(extraction, batch, context);
+                                           }}));
+}
+
+}  // namespace treefold

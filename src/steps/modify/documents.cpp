@@ -1,0 +1,80 @@
+#include "steps/modify/documents.h"
+
+#include "steps/shuffle/groups.h"
+#include "values/cast.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::size_t kRowsBetweenCancelChecks = 256;
+
+Error row_error(const BadValue& bad, const Span& span, Ordinal ordinal, const Context& context) {
+  return data_error("bad-value", bad.message, span).with_hint(bad.hint).with_place(context.place_of(ordinal));
+}
+
+Column edit_documents(const Modification& modification, const Column& documents, const Batch& rows, RowSpan first_rows,
+                      Context& context) {
+  std::vector<Column> columns = rows.records.children;
+  for (const Edit& edit : modification.edits) {
+    if (edit.sets()) columns[edit.value] = cast(columns[edit.value], plain_type(Kind::json), CastMode::exact);
+  }
+  Document document;
+  Editor editor(modification.edits, columns, document);
+  ColumnBuilder edited(plain_type(Kind::json));
+  for (std::size_t group = 0; group < first_rows.size(); ++group) {
+    const std::size_t end = group + 1 < first_rows.size() ? first_rows[group + 1] : rows.size();
+    std::size_t row = first_rows[group];
+    document.reset(documents.is_missing(group) ? "null" : documents.text(group));
+    try {
+      for (; row < end; ++row) {
+        if (row % kRowsBetweenCancelChecks == 0) context.check_cancel();
+        editor.apply(row);
+      }
+      if (documents.is_missing(group) && document.is_null(kRootNode)) {
+        edited.push_missing(documents.state(group));
+      } else {
+        document.push(kRootNode, edited);
+      }
+    } catch (const BadValue& bad) {
+      throw row_error(bad, row < end ? editor.edit().path.text.span : modification.span,
+                      ordinal_at(rows.ordinals, std::min(row, end - 1)), context);
+    }
+    if (document.had_repeated_key()) {
+      context.warn(repeated_key_warning(modification.span), 1, ordinal_at(rows.ordinals, first_rows[group]));
+    }
+  }
+  return std::move(edited).finish();
+}
+
+// A group runs from one of `first_rows` to the next.
+Column make_records(const Modification& modification, const Batch& rows, RowSpan first_rows, Context& context) {
+  std::vector<Column> fields;
+  fields.reserve(modification.output->fields.size());
+  for (const Column& field : std::span(rows.records.children).first(modification.output->fields.size())) {
+    fields.push_back(first_rows.size() == rows.size() ? field : gather(field, first_rows));
+  }
+  Column& documents = fields[modification.document];
+  try {
+    documents = as_documents(documents);
+  } catch (const BadValue& bad) {
+    throw row_error(bad, modification.span, ordinal_at(rows.ordinals, first_rows[bad.row]), context);
+  }
+  documents = edit_documents(modification, documents, rows, first_rows, context);
+  return struct_column(modification.output, first_rows.size(), std::move(fields));
+}
+
+}  // namespace
+
+Batch modify_documents(const Modification& modification, const Batch& batch, Context& context) {
+  if (!modification.is_grouped) {
+    return {make_records(modification, batch, row_range(0, batch.size()), context), batch.ordinals};
+  }
+  const Column& groups = batch.records.children[kGroupRows];
+  const Batch rows{groups.elements(), batch.records.children[kGroupOrdinals].elements()};
+  Rows first_rows(groups.size);
+  for (std::size_t group = 0; group < groups.size; ++group)
+    first_rows[group] = static_cast<Row>(groups.begin_of(group));
+  return {make_records(modification, rows, first_rows, context), batch.ordinals};
+}
+
+}  // namespace treefold

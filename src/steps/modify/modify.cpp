@@ -1,0 +1,192 @@
+// The `modify` step: a stage for all that the edits read of a row, one that groups the rows if asked, and one that
+// edits.
+#include <numeric>
+
+#include "base/strings.h"
+#include "expr/coerce.h"
+#include "expr/typing.h"
+#include "steps/batchwise.h"
+#include "steps/kinds.h"
+#include "steps/modify/documents.h"
+#include "steps/named_columns.h"
+#include "steps/shuffle/groups.h"
+
+namespace treefold {
+namespace {
+
+using Select = PathSelector::Form;
+
+const std::vector<std::string> kKeys{"modify", "column", "group_by", "edits", "description"};
+// In the order of Edit::Action.
+const std::vector<std::string> kActions{"set", "set_unless_null", "set_if_null", "unset", "unset_if_null"};
+
+Select form_of(const PathSegment& segment) { return segment.selectors.front().form; }
+bool is_key(Select form) { return form == Select::key || form == Select::key_from_row || form == Select::earlier_key; }
+bool is_index(Select form) { return !is_key(form) && form != Select::wildcard; }
+bool refers_back(const PathSegment& segment) { return form_of(segment) >= Select::earlier_key; }
+
+// The action and its path.
+Edit parse_edit(const Yaml& item) {
+  std::vector<std::string> keys = kActions;
+  keys.insert(keys.end(), {"value", "where", "description"});
+  item.allow_keys(keys, "an edit");
+  std::optional<Edit> edit;
+  for (const YamlEntry& entry : item.as_map()) {
+    const auto action = std::ranges::find(kActions, entry.key.value);
+    if (action == kActions.end()) continue;
+    if (edit) throw mapping_error("bad-edit", entry.key.span, "an edit has one action").with_hint("make it two edits");
+    edit = Edit{static_cast<Edit::Action>(action - kActions.begin()),
+                parse_path(entry.value.as_text(), PathPurpose::editing)};
+  }
+  if (!edit) {
+    throw mapping_error("bad-edit", item.span(), "an edit needs an action")
+        .with_hint("the choices are " + join(kActions, ", "));
+  }
+  if (const Yaml* value = item.find("value"); value != nullptr && !edit->sets()) {
+    throw mapping_error("bad-edit", value->span(), "an edit that removes takes no `value`");
+  }
+  for (const PathSegment& segment : edit->path.segments) {
+    if (!edit->sets() && segment.is(Select::append)) {
+      throw mapping_error("bad-path", edit->path.span_of(segment), "[] is a new element, so there is nothing to remove")
+          .with_hint("[-1] is the last element, and [*] every one");
+    }
+  }
+  edit->refers_back = std::ranges::any_of(edit->path.segments, refers_back);
+  return std::move(*edit);
+}
+
+void check_back_references(const DocumentPath& path, const Edit* previous) {
+  for (const PathSegment& segment : path.segments) {
+    if (!refers_back(segment)) continue;
+    const auto fault = [&](std::string message) {
+      return mapping_error("bad-path", path.span_of(segment), std::move(message));
+    };
+    if (previous == nullptr) throw fault("the first edit has no previous one to refer to");
+    const auto number = static_cast<std::size_t>(segment.selectors.front().index);
+    const std::vector<PathSegment>& earlier = previous->path.segments;
+    const std::string whose = "the previous edit's path " + excerpt(previous->path.text.value);
+    if (number > earlier.size()) throw fault(fmt::format("{} has {}", whose, counted(earlier.size(), "segment")));
+    const bool wants_key = is_key(form_of(segment));
+    if (wants_key ? is_index(form_of(earlier[number - 1])) : is_key(form_of(earlier[number - 1]))) {
+      throw fault(fmt::format("segment {} of {} is {}", number, whose, wants_key ? "an index" : "a key"))
+          .with_hint(
+              fmt::format("segments count from 1; this one is written [{1}{0}{1}]", number, wants_key ? '@' : '$'));
+    }
+  }
+}
+
+std::vector<Edit> parse_edits(std::span<const Yaml> items) {
+  ErrorList errors;
+  std::vector<Edit> edits;
+  for (const Yaml& item : items) errors.attempt([&] { edits.push_back(parse_edit(item)); });
+  errors.raise();
+  for (std::size_t i = 0; i < edits.size(); ++i) {
+    errors.attempt([&] { check_back_references(edits[i].path, i == 0 ? nullptr : &edits[i - 1]); });
+    edits[i].is_referred_to = i + 1 < edits.size() && edits[i + 1].refers_back;
+  }
+  errors.raise();
+  return edits;
+}
+
+// An object, unless the edits treat the root as an array.
+ExprPtr empty_document(std::span<const Edit> edits) {
+  const auto first = std::ranges::find_if(edits, [](const Edit& edit) { return !edit.path.segments.empty(); });
+  const bool is_array = first != edits.end() && is_index(form_of(first->path.segments.front()));
+  return make_constant(single_value(plain_type(Kind::json), std::string_view(is_array ? "[]" : "{}")));
+}
+
+ExprPtr bind_from_row(const DocumentPath& path, const PathSegment& segment, ColumnsStage& columns,
+                      const Language& language) {
+  const std::string& name = segment.selectors.front().name;
+  const Span span = path.text.span_of(path.text.value.find(name, segment.offset), name.size());
+  const ExprPtr value = bind_column({name, span}, columns, language);
+  if (value->type->is_nested()) {
+    throw mapping_error("type-mismatch", span,
+                        fmt::format("a key or an index is a plain value, not {}", describe(*value)));
+  }
+  return make_cast(value, plain_type(is_key(form_of(segment)) ? Kind::string : Kind::integer), CastMode::exact, span);
+}
+
+void bind_edit(const Yaml& item, Edit& edit, ColumnsStage& columns, const Language& language) {
+  const auto add = [&](std::string_view role, const ExprPtr& value) {
+    return columns.add(fmt::format("({} of {})", role, edit.path.text.value), value);
+  };
+  ExprPtr condition;
+  if (const Yaml* where = item.find("where")) {
+    condition = columns.bind_condition(language.expression(*where));
+    edit.condition = add("condition", condition);
+  }
+  // A row that the condition rules out raises no error.
+  const auto guarded = [&](const ExprPtr& value) {
+    return condition ? make_call("IIF", {condition, value}, value->span) : value;
+  };
+  if (edit.sets())
+    edit.value = add("value", guarded(columns.bind(language.expression(item.require("value", "an edit")))));
+  for (const PathSegment& segment : edit.path.segments) {
+    std::size_t& column = edit.from_row.emplace_back();
+    if (!segment.is(Select::key_from_row) && !segment.is(Select::index_from_row)) continue;
+    const ExprPtr step = bind_from_row(edit.path, segment, columns, language);
+    column = add(segment.selectors.front().name, edit.is_referred_to ? step : guarded(step));
+  }
+}
+
+// Adds the output's fields to the stage, with the document as it is before the edits.
+void bind_output(const Yaml& options, Modification& modification, ColumnsStage& columns, const Language& language) {
+  const Text& name = options.find("column")->as_text();
+  std::vector<Field> fields = columns.row_fields();
+  const std::optional<std::size_t> existing = struct_type(fields)->find_field(name.value);
+  const Field field{existing ? fields[*existing].name : name.value, plain_type(Kind::json)};
+  if (modification.is_grouped) {
+    ErrorList errors;
+    fields = add_named_columns(options.list("group_by"), columns, language, errors);
+    errors.raise();
+    check_name_is_free({field.name, name.span}, fields);
+  } else {
+    columns.add_row_fields();
+  }
+  if (existing && !modification.is_grouped) {
+    modification.document = *existing;
+    fields[*existing] = field;
+  } else {
+    modification.document =
+        columns.add(field.name, existing ? bind_column(name, columns, language) : empty_document(modification.edits));
+    fields.push_back(field);
+  }
+  modification.output = struct_type(std::move(fields));
+}
+
+}  // namespace
+
+void bind_modify(const YamlEntry& step, Catalog& catalog) {
+  const std::string& name = step.key.value;
+  const Yaml& options = step.value;
+  const std::string owner = "the step " + name;
+  options.allow_keys(kKeys, owner);
+  const std::span<const Yaml> items = options.require("edits", owner).as_list();
+  Modification modification{.edits = parse_edits(items),
+                            .is_grouped = options.find("group_by") != nullptr,
+                            .span = options.require("column", owner).span()};
+
+  ColumnsStage columns(name, *options.find("modify"), catalog);
+  ErrorList errors;
+  errors.attempt([&] { bind_output(options, modification, columns, catalog.language()); });
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    errors.attempt([&] { bind_edit(items[i], modification.edits[i], columns, catalog.language()); });
+  }
+  errors.raise();
+
+  Stage input = std::move(columns).finish(name + " (rows)");
+  if (modification.is_grouped) {
+    GroupsOf groups{input.output, input.type, std::vector<std::size_t>(modification.document)};
+    std::iota(groups.keys.begin(), groups.keys.end(), 0);
+    catalog.add_inner_stage(std::exchange(input, make_groups_stage(name + " (groups)", std::move(groups))));
+  }
+  catalog.add_inner_stage(input);
+  catalog.add_output(make_batchwise_stage(name, modification.output, input.output,
+                                          {fmt::format("make {} for each row", counted(items.size(), "edit")),
+                                           [modification](const Batch& batch, Context& context) {
+                                             return modify_documents(modification, batch, context);
+                                           }}));
+}
+
+}  // namespace treefold

@@ -1,0 +1,49 @@
+#include "steps/named_columns.h"
+
+#include "base/strings.h"
+
+namespace treefold {
+
+Syntax column_syntax(const Text& name, const ColumnsStage& stage, const Language& language) {
+  const TypePtr row = stage.row()->type;
+  const auto field = row->find_field(name.value);
+  if (!field) return language.expression(yaml_scalar(name));
+  return {.form = Syntax::Form::name, .span = name.span, .name_span = name.span, .name = row->fields[*field].name};
+}
+
+ExprPtr bind_column(const Text& name, ColumnsStage& stage, const Language& language) {
+  return stage.bind(column_syntax(name, stage, language));
+}
+
+std::vector<Field> add_named_columns(std::span<const Yaml> items, ColumnsStage& stage, const Language& language,
+                                     ErrorList& errors) {
+  std::vector<Field> fields;
+  const auto add = [&](const Text& name, const Syntax& syntax) {
+    check_name_is_free(name, fields);
+    const ExprPtr value = stage.bind(syntax);
+    fields.push_back({name.value, value->type});
+    stage.add(fields.back(), value);
+  };
+  const auto add_unnamed = [&](const Text& text) {
+    const Syntax syntax = column_syntax(text, stage, language);
+    if (syntax.form != Syntax::Form::name && syntax.form != Syntax::Form::member) {
+      throw mapping_error("unnamed-field", text.span, "a computed column needs a name")
+          .with_hint(fmt::format("write {{name: {}}}", spell_yaml(text.value)));
+    }
+    add({syntax.name, text.span}, syntax);
+  };
+  for (const Yaml& item : items) {
+    if (!item.is_map()) errors.attempt([&] { add_unnamed(item.as_text()); });
+    for (const YamlEntry& entry : item.entries)
+      errors.attempt([&] { add(entry.key, language.expression(entry.value)); });
+  }
+  return fields;
+}
+
+void check_name_is_free(const Text& name, std::span<const Field> fields) {
+  if (std::ranges::find(fields, name.value, &Field::name) == fields.end()) return;
+  throw mapping_error("repeated-field", name.span, fmt::format("two columns would be named {}", excerpt(name.value)))
+      .with_hint("rename one of them, as in {other_name: ...}");
+}
+
+}  // namespace treefold

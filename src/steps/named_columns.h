@@ -1,0 +1,19 @@
+// Columns that a step's options name.
+#pragma once
+
+#include "steps/columns.h"
+
+namespace treefold {
+
+// The column that has this very name, spaces and all. Otherwise the text is an expression, such as `address.town`.
+Syntax column_syntax(const Text& name, const ColumnsStage& stage, const Language& language);
+ExprPtr bind_column(const Text& name, ColumnsStage& stage, const Language& language);
+
+// Adds the items of a list of `column` or `{name: EXPR}`, and gives their fields.
+std::vector<Field> add_named_columns(std::span<const Yaml> items, ColumnsStage& stage, const Language& language,
+                                     ErrorList& errors);
+
+// Throws a mapping error if one of `fields` has the name.
+void check_name_is_free(const Text& name, std::span<const Field> fields);
+
+}  // namespace treefold
