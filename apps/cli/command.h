@@ -52,6 +52,10 @@ Command check_command();
 Command explain_command();
 Command schema_command();
 Command convert_command();
+Command nest_command();
+Command unnest_command();
+Command flatten_command();
+Command hierarchy_command();
 Command test_command();
 
 }  // namespace treefold::cli

@@ -11,8 +11,8 @@
 namespace treefold::cli {
 namespace {
 
-enum class Side : std::uint8_t { source, target };
-enum class Form : std::uint8_t { text, texts, list, pairs, sets_true, sets_false };
+enum class Side : std::uint8_t { source, target, hierarchy };
+enum class Form : std::uint8_t { text, texts, list, pairs, named, sets_true, sets_false };
 
 struct DataFlag {
   Side side;
@@ -72,6 +72,31 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {target, "table", text, "out-table", "NAME", "for sqlite:FILE or postgresql://...; default: the input's name"},
     {target, "mode", text, "out-mode", "MODE", "for a table: create (default), replace or append"},
     {target, "primary_key", list, "primary-key", "COLUMN,...", "for a table that is created"},
+
+    {hierarchy, "mode", text, "mode", "MODE", "horizontal, vertical, paths, nested or edges"},
+    {hierarchy, "parent", list, "parent", "COLUMN,...", "the key of the parent; null in the row of a root"},
+    {hierarchy, "child", list, "child", "COLUMN,...", "the key of the node"},
+    {hierarchy, "root_value", list, "root-value", "VALUE,...", "a parent that stands for none"},
+    {hierarchy, "start", text, "start", "CONDITION", "the rows whose children are the roots"},
+    {hierarchy, "order_by", list, "order-by", "'EXPR [DESC]',...",
+     "the order of roots and siblings; default: as they come"},
+    {hierarchy, "cycles", text, "cycles", "POLICY", "error (default) or break"},
+    {hierarchy, "orphans", text, "orphans", "POLICY", "for a parent without a row: root (default), error or drop"},
+    {hierarchy, "max_rows", text, "max-rows", "N", "raise the limit on paths or pairs"},
+    {hierarchy, "leaves_only", sets_true, "leaves-only", "", "keep only the rows of leaves"},
+    {hierarchy, "max_depth", text, "max-depth", "N", "horizontal: the last level; default: measured"},
+    {hierarchy, "fill", sets_true, "fill", "", "horizontal: repeat the last node in empty levels"},
+    {hierarchy, "parent_attributes", list, "parent-attributes", "COLUMN,...",
+     "horizontal, vertical: columns about the parent"},
+    {hierarchy, "child_attributes", list, "child-attributes", "COLUMN,...",
+     "horizontal, vertical: columns about the child"},
+    {hierarchy, "longest", sets_true, "longest", "", "vertical: the depth of the longest route"},
+    {hierarchy, "quantity", text, "quantity", "EXPR", "paths: multiplied down each path"},
+    {hierarchy, "rollup", named, "rollup", "NAME=AGGREGATE,...", "paths: over each node and all below it"},
+    {hierarchy, "children", text, "children", "NAME", "nested, edges: the field of the children; default: children"},
+    {hierarchy, "fields", list, "fields", "COLUMN,...", "nested: a node's fields; default: all"},
+    {hierarchy, "except", list, "except", "COLUMN,...", "nested: columns to leave out"},
+    {hierarchy, "field_types", pairs, "field-types", "NAME=TYPE,...", "edges: for some fields"},
 });
 
 std::vector<Flag> flags_of(Side side) {
@@ -79,7 +104,7 @@ std::vector<Flag> flags_of(Side side) {
   for (const DataFlag& flag : kDataFlags) {
     if (flag.side != side) continue;
     flags.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help),
-                     flag.form == texts || flag.form == list || flag.form == pairs, std::string(flag.alias)});
+                     flag.form != text && !flag.value.empty(), std::string(flag.alias)});
   }
   return flags;
 }
@@ -127,11 +152,25 @@ Option::Pairs pairs_of(const DataFlag& flag, std::vector<std::string> values) {
   return found;
 }
 
+// `NAME=EXPR`, where the expression may have signs and quotes of its own.
+Option::Pairs named_of(const DataFlag& flag, const std::vector<std::string>& values) {
+  Option::Pairs found;
+  for (const std::string& item : list_of(values)) {
+    const std::size_t sign = item.find('=');
+    if (sign == std::string::npos || item.find('(') < sign) {
+      throw usage_error(fmt::format("--{} takes {} not '{}'", flag.name, flag.value, item));
+    }
+    found.emplace_back(without_spaces(item.substr(0, sign)), without_spaces(item.substr(sign + 1)));
+  }
+  return found;
+}
+
 Option option_of(const DataFlag& flag, const std::vector<std::string>& values) {
   std::string key(flag.key);
   if (flag.form == texts) return {std::move(key), Option::List(values)};
   if (flag.form == list) return {std::move(key), list_of(values)};
   if (flag.form == pairs) return {std::move(key), pairs_of(flag, values)};
+  if (flag.form == named) return {std::move(key), named_of(flag, values)};
   if (flag.form == text) return {std::move(key), values.back()};
   return {std::move(key), flag.form == sets_true ? "true" : "false"};
 }
@@ -150,6 +189,10 @@ std::vector<Option> options_of(Side side, const Arguments& arguments) {
 FlagGroup source_flags() { return {"Reading", flags_of(source)}; }
 
 FlagGroup target_flags() { return {"Writing", flags_of(target)}; }
+
+FlagGroup hierarchy_flags() { return {"The hierarchy", flags_of(hierarchy)}; }
+
+std::vector<Option> hierarchy_options(const Arguments& arguments) { return options_of(hierarchy, arguments); }
 
 Input input_of(const Arguments& arguments) { return {arguments.operands, options_of(source, arguments)}; }
 

@@ -11,7 +11,8 @@ namespace {
 
 int dispatch(int argc, const char* const* argv, Console& console) {
   const std::vector<Command> commands = {
-      run_command(), check_command(), explain_command(), schema_command(), convert_command(), test_command(),
+      run_command(),  check_command(),  explain_command(), schema_command(),    convert_command(),
+      nest_command(), unnest_command(), flatten_command(), hierarchy_command(), test_command(),
   };
   const Invocation invocation = parse_arguments(commands, argc, argv);
   if (invocation.command == nullptr) {

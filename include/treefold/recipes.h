@@ -30,7 +30,32 @@ struct Output {
   std::vector<Option> options;
 };
 
+// For showing: with stars in place of the password in an address.
+std::string text_without_secrets(const Mapping& mapping);
+
 // The same records in another format.
 Mapping convert_mapping(const Input& input, const Output& output);
+
+// One table of documents. `options` are the step's; an item `NAME=PATH` of `fields` renames.
+Mapping flatten_mapping(const Input& input, const std::vector<Option>& options, const Output& output);
+
+// Linked tables in a folder, as CSV unless it has the option `format`, and beside them `nest.yaml`.
+Mapping unnest_mapping(const Input& input, std::vector<Option> options, const Output& folder);
+
+struct Nesting {
+  Mapping mapping;
+  std::vector<std::string> choices;  // for each table but the first: how it is linked, and why
+};
+
+// Puts each table into an earlier one, as an array. It reads the tables to find the keys that `links`, written
+// `orders.customer_id=customers.id`, do not state. Throws `Error` where it cannot tell.
+Nesting nest_mapping(const std::vector<Input>& tables, const std::vector<std::string>& links, const Output& output,
+                     const Settings& settings = {});
+
+// A `hierarchy` step with these options. Where it lacks its depth, this reads the whole input to measure it.
+Mapping hierarchy_mapping(const Input& input, std::vector<Option> step, const Output& output,
+                          const Settings& settings = {});
+// Whether the mode is `horizontal` and there is no `max_depth`.
+bool hierarchy_lacks_depth(const std::vector<Option>& step);
 
 }  // namespace treefold

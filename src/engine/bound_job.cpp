@@ -1,10 +1,12 @@
 #include "engine/bound_job.h"
 
+#include "engine/look_ahead.h"
+#include "engine/table_targets.h"
+
 namespace treefold {
 namespace {
 
 void add_target(const EndpointSyntax& syntax, Catalog& catalog, Context& context, std::vector<BoundTarget>& targets) {
-  if (syntax.error) throw Error(*syntax.error);
   const Dataset dataset = catalog.dataset(syntax.dataset);
   const Text& path = syntax.paths.front();
   auto target = make_target({dataset.name, path, syntax.options}, dataset.type, context);
@@ -19,6 +21,15 @@ void add_target(const EndpointSyntax& syntax, Catalog& catalog, Context& context
   targets.push_back({dataset.name, std::move(target)});
 }
 
+void add_targets(const EndpointSyntax& syntax, Catalog& catalog, Context& context, BoundJob& job) {
+  if (syntax.error) throw Error(*syntax.error);
+  const std::size_t first = job.targets.size();
+  for (const EndpointSyntax& one : one_for_each_table(syntax, catalog)) add_target(one, catalog, context, job.targets);
+  if (auto file = nest_mapping_of(syntax, std::span(job.targets).subspan(first), catalog, context)) {
+    job.texts.push_back(std::move(*file));
+  }
+}
+
 }  // namespace
 
 bool BoundJob::writes_stream() const {
@@ -27,7 +38,13 @@ bool BoundJob::writes_stream() const {
 
 BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context) {
   std::map<std::string, TypePtr> source_types;
-  Catalog catalog(mapping, [&](const std::string& name) { return source_types[name] = sources.use(name).type(); });
+  Catalog catalog(
+      mapping, [&](const std::string& name) { return source_types[name] = sources.use(name).type(); },
+      [&](const Dataset& dataset, const Catalog::Visitor& visit) {
+        BoundJob so_far{.plan = catalog.plan()};
+        for (const auto& [name, type] : source_types) so_far.datasets.push_back({name, type});
+        return look_ahead(std::move(so_far), dataset, visit, sources, context);
+      });
   BoundJob job;
   ErrorList errors;
   for (const EndpointSyntax& source : mapping.sources) errors.attempt([&] { sources.check(source.dataset.value); });
@@ -37,7 +54,7 @@ BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& conte
         [&] { std::ranges::copy(catalog.outputs(step.key.value, step.key.span), std::back_inserter(outputs)); });
   }
   for (const EndpointSyntax& target : mapping.targets) {
-    errors.attempt([&] { add_target(target, catalog, context, job.targets); });
+    errors.attempt([&] { add_targets(target, catalog, context, job); });
   }
   errors.raise();
 

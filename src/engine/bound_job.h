@@ -12,10 +12,16 @@ struct BoundTarget {
   std::unique_ptr<Target> target;
 };
 
+struct TextFile {
+  std::string path;
+  std::string text;
+};
+
 struct BoundJob {
   std::vector<Dataset> datasets;  // the sources that are used and the steps' outputs, in the mapping's order
   Plan plan;
   std::vector<BoundTarget> targets;
+  std::vector<TextFile> texts;  // published with the targets
   std::vector<Diagnostic> warnings;
 
   [[nodiscard]] bool writes_stream() const;

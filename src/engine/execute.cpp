@@ -92,7 +92,9 @@ class Execution {
   std::unique_ptr<Scan> start_scan(const Pipeline& pipeline) {
     if (reads_source(pipeline)) return sources_->use(pipeline.start).scan(usages_[pipeline.start]);
     if (pipeline.rereads) return scan_of(tables_.take(pipeline.start), workspace_);
-    return tables_.start_scan(*pipeline.start_stage, summary_);
+    std::unique_ptr<Scan> scan = tables_.start_scan(*pipeline.start_stage, summary_);
+    if (auto* table_scan = dynamic_cast<TableScan*>(scan.get())) table_scan->narrow_to(usages_[pipeline.start]);
+    return scan;
   }
 
   std::vector<Station> start_stations(const Pipeline& pipeline, MorselRun& run) {
@@ -211,12 +213,23 @@ Summary execute(BoundJob&& job, Sources& sources, const Settings& settings, Cont
   // The targets write to the commit's files, and so must end before it does.
   BoundJob owned = std::move(job);
   Summary summary = Execution(owned, sources, settings, context).run(commit);
+  for (const auto& [path, text] : owned.texts) {
+    OutputStream& file = commit.create(file_system_of(path), path);
+    file.write(text);
+    file.close();
+  }
   // Places in the data are found by reading the sources, which a target may replace.
   summary.warnings = std::move(owned.warnings);
   std::ranges::move(context.take_warnings(), std::back_inserter(summary.warnings));
   context.check_cancel();
   commit.publish();
   return summary;
+}
+
+void rehearse(BoundJob job, Sources& sources, Context& context) {
+  Commit commit;
+  const Settings settings;
+  Execution(job, sources, settings, context).run(commit);
 }
 
 }  // namespace treefold

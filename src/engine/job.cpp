@@ -46,6 +46,7 @@ class Job {
     for (const BoundTarget& target : job.targets) {
       std::ranges::move(target.target->files(), std::back_inserter(explanation.files));
     }
+    for (const TextFile& file : job.texts) explanation.files.push_back(file.path);
     for (const Dataset& dataset : job.datasets) {
       if (!sources_.has(dataset.name)) continue;
       if (const auto rejects = sources_.use(dataset.name).rejects_file()) explanation.files.push_back(*rejects);
@@ -73,7 +74,7 @@ class Job {
       try {
         return attempt();
       } catch (const WrongGuess&) {
-        if (sources_.sampled().empty()) {
+        if (!sources_.has_guesses()) {
           throw resource_error("input-changed", "an input changed while it was being read")
               .with_hint("run again when nothing writes to it");
         }

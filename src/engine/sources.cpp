@@ -56,7 +56,8 @@ bool Sources::any_is_read_once() const {
 }
 
 bool Sources::settle() {
-  bool changed = false;
+  was_settled_ = true;
+  bool changed = std::exchange(has_guessed_values_, false);
   for (const std::string& name : sampled()) {
     Source& source = *entries_.at(name).source;
     const TypePtr guess = source.type();

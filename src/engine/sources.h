@@ -25,8 +25,12 @@ class Sources {
   [[nodiscard]] bool any_wavers() const;
   // Whether one cannot be read a second time.
   [[nodiscard]] bool any_is_read_once() const;
-  // Makes the types of the used ones hold for the whole input, and says whether that changed one.
+  // Makes the types of the used ones hold for the whole input, and says whether a job must be bound again.
   bool settle();
+  [[nodiscard]] bool was_settled() const { return was_settled_; }
+  // A step was bound without seeing all of its input. That too is a guess, until `settle`.
+  void note_guessed_values() { has_guessed_values_ = true; }
+  [[nodiscard]] bool has_guesses() const { return has_guessed_values_ || !sampled().empty(); }
   [[nodiscard]] std::vector<Diagnostic> warnings() const;
 
  private:
@@ -38,6 +42,8 @@ class Sources {
   };
 
   std::map<std::string, Entry> entries_;
+  bool was_settled_ = false;
+  bool has_guessed_values_ = false;
 };
 
 }  // namespace treefold

@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/database_address.h"
+#include "base/secrets.h"
 #include "base/strings.h"
 #include "base/yaml.h"
+#include "storage/compression.h"
 
 namespace treefold {
 namespace {
@@ -24,9 +29,17 @@ std::string spell(const Option::Pairs& pairs) {
   return fmt::format("{{{}}}", join(items, ", "));
 }
 
-std::string entry_text(std::string_view name, const std::string& path, const std::vector<Option>& options) {
+// An input is named as the shell found it, so nothing in it is filled in.
+std::string plain_path(std::string path) {
+  for (std::size_t at = 0; (at = path.find("${", at)) != std::string::npos; at += 3) path.insert(at, 1, '$');
+  return path;
+}
+
+std::string entry_text(std::string_view name, const std::string& path, const std::vector<Option>& options,
+                       bool is_database) {
   if (options.empty()) return fmt::format("  {}: {}\n", spell_yaml(name), path);
-  return fmt::format("  {}:\n    path: {}\n{}", spell_yaml(name), path, options_text(options, 2));
+  return fmt::format("  {}:\n    {}: {}\n{}", spell_yaml(name), is_database ? "database" : "path", path,
+                     options_text(options, 2));
 }
 
 }  // namespace
@@ -40,12 +53,46 @@ std::string options_text(const std::vector<Option>& options, std::size_t depth) 
   return text;
 }
 
+std::string suggestions_text(const std::vector<Option>& given, const std::vector<Suggestion>& suggestions) {
+  std::string text;
+  for (const auto& [key, value, effect] : suggestions) {
+    if (std::ranges::count(given, key, &Option::key) != 0) continue;
+    text += fmt::format("    # {:<34}# {}\n", fmt::format("{}: {}", key, value), effect);
+  }
+  return text;
+}
+
+std::string stem_of(const Input& input) {
+  if (std::ranges::any_of(input.paths, is_database_address)) {
+    const auto table = std::ranges::find(input.options, "table", &Option::key);
+    if (table == input.options.end()) return "docs";
+    const auto& name = std::get<std::string>(table->value);
+    return name.substr(name.find('.') + 1);
+  }
+  std::filesystem::path path = input.paths.empty() ? "" : input.paths.front();
+  if (extensions_of(path).compression != Compression::none) path.replace_extension();
+  for (path.replace_extension(); path.has_relative_path(); path = path.parent_path()) {
+    std::string stem = path.filename();
+    if (const std::size_t pattern = stem.find_first_of("*?["); pattern != std::string::npos) {
+      stem.erase(pattern);
+      stem.erase(stem.find_last_not_of("-_. ") + 1);
+    }
+    if (std::ranges::any_of(stem, is_word_byte)) return stem;
+  }
+  return "docs";
+}
+
 std::string source_text(std::string_view name, const Input& input) {
-  return entry_text(name, input.paths.size() == 1 ? spell(input.paths.front()) : spell(input.paths), input.options);
+  std::vector<std::string> paths = input.paths;
+  std::ranges::transform(paths, paths.begin(), plain_path);
+  return entry_text(name, paths.size() == 1 ? spell(paths.front()) : spell(paths), input.options,
+                    std::ranges::any_of(paths, is_database_address));
 }
 
 std::string target_text(std::string_view dataset, const Output& output) {
-  return entry_text(dataset, spell(output.path), output.options);
+  return entry_text(dataset, spell(output.path), output.options, is_database_address(output.path));
 }
+
+std::string text_without_secrets(const Mapping& mapping) { return hide_secrets(mapping.text); }
 
 }  // namespace treefold

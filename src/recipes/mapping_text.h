@@ -12,6 +12,18 @@ namespace treefold {
 // A line `key: value` for each, `depth` levels in.
 std::string options_text(const std::vector<Option>& options, std::size_t depth);
 
+struct Suggestion {
+  std::string_view key;
+  std::string_view value;
+  std::string_view effect;
+};
+// A comment in a step for each that is not among the `given` options.
+std::string suggestions_text(const std::vector<Option>& given, const std::vector<Suggestion>& suggestions);
+
+// The name of the first file without its extensions. For a pattern such as `orders/*.csv`, that of its folder.
+// For a table, its name without its schema.
+std::string stem_of(const Input& input);
+
 // An entry of `sources` or of `targets`, in the short form where there are no options.
 std::string source_text(std::string_view name, const Input& input);
 std::string target_text(std::string_view dataset, const Output& output);

@@ -6,8 +6,8 @@
 
 namespace treefold {
 
-Catalog::Catalog(const MappingSyntax& mapping, SourceTypes source_types)
-    : mapping_(&mapping), source_types_(std::move(source_types)) {
+Catalog::Catalog(const MappingSyntax& mapping, SourceTypes source_types, LookAhead look_ahead)
+    : mapping_(&mapping), source_types_(std::move(source_types)), look_ahead_(std::move(look_ahead)) {
   for (const EndpointSyntax& source : mapping.sources) names_.push_back(source.dataset.value);
   for (const YamlEntry& step : mapping.steps) names_.push_back(step.key.value);
 }
@@ -55,13 +55,14 @@ Dataset Catalog::dataset(const Text& name) {
   if (const auto index = find_name(names, name.value)) return datasets[*index];
   if (equal_ignoring_case(*owner, name.value)) {
     throw mapping_error("several-outputs", name.span, fmt::format("the step {} has several outputs", *owner))
-        .with_hint("name one of them: " + join(names, ", "));
+        .with_hint(
+            fmt::format("name one of them: {}; a target writes all with ${{table}} in its path", join(names, ", ")));
   }
   throw unknown_name_error("unknown-dataset", name.span, message, name.value, names);
 }
 
-void Catalog::add_output(Stage stage) {
-  outputs_[open_steps_.back()].push_back({stage.output, stage.type});
+void Catalog::add_output(Stage stage, std::shared_ptr<const TableLayout> layout) {
+  outputs_[open_steps_.back()].push_back({stage.output, stage.type, std::move(layout)});
   plan_.push_back(std::move(stage));
 }
 

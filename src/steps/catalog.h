@@ -8,17 +8,22 @@
 
 namespace treefold {
 
+struct TableLayout;
+
 struct Dataset {
   std::string name;  // "Step", or "Step.output"
   TypePtr type;
+  std::shared_ptr<const TableLayout> layout;  // of a table from `unnest`: it and those linked to it
 };
 
 class Catalog {
  public:
   using SourceTypes = std::function<TypePtr(const std::string& source)>;
+  using Visitor = std::function<void(const Column& records)>;  // called from many threads at once
+  using LookAhead = std::function<bool(const Dataset& dataset, const Visitor& visit)>;
 
   // `mapping` must outlive the catalog.
-  Catalog(const MappingSyntax& mapping, SourceTypes source_types);
+  Catalog(const MappingSyntax& mapping, SourceTypes source_types, LookAhead look_ahead = nullptr);
 
   [[nodiscard]] const Language& language() const { return mapping_->language; }
   // Of the sources and steps, in the mapping's order.
@@ -31,8 +36,12 @@ class Catalog {
   // A source, a step with one output, or `Step.output`.
   Dataset dataset(const Text& name);
 
+  // Shows `visit` some records, and says false if none can be shown. A step that later meets what they did not
+  // foretell throws WrongGuess, and is then bound again and shown all of them.
+  bool look_ahead(const Dataset& dataset, const Visitor& visit) { return look_ahead_ && look_ahead_(dataset, visit); }
+
   // For the step that is being bound. A stage that is no output only serves the step's later stages.
-  void add_output(Stage stage);
+  void add_output(Stage stage, std::shared_ptr<const TableLayout> layout = nullptr);
   void add_inner_stage(Stage stage) { plan_.push_back(std::move(stage)); }
   void warn(Diagnostic warning) { warnings_.push_back(std::move(warning)); }
 
@@ -42,6 +51,7 @@ class Catalog {
  private:
   const MappingSyntax* mapping_;
   SourceTypes source_types_;
+  LookAhead look_ahead_;
   std::vector<std::string> names_;
   std::map<std::string, std::vector<Dataset>> outputs_;
   std::map<std::string, Error> failures_;

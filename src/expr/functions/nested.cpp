@@ -167,6 +167,21 @@ ExprPtr bind_contains(CallSite& call) {
   });
 }
 
+bool has_values(const Column& column, std::size_t row) {
+  if (column.is_missing(row)) return false;
+  if (column.type->is_list()) return column.begin_of(row) != column.end_of(row);
+  return column.type->kind != Kind::structure ||
+         std::ranges::any_of(column.children, [&](const Column& field) { return has_values(field, row); });
+}
+
+ExprPtr bind_has_values(CallSite& call) {
+  return call.finish(plain_type(Kind::boolean), [](const Call& in) {
+    Vec<bool> results(in.size);
+    for (std::size_t row = 0; row < in.size; ++row) results[row] = has_values(in.args[0], row_in(in.args[0], row));
+    return flat_column(plain_type(Kind::boolean), std::move(results));
+  });
+}
+
 constexpr auto kFunctions = std::to_array<Function>({
     {"SIZE", "SIZE(a)", "The number of elements of an array or a map.", "SIZE(ARRAY(1, NULL, 3))", "3", 1, 1, bind_size,
      kAllArgs},
@@ -183,6 +198,9 @@ constexpr auto kFunctions = std::to_array<Function>({
      "CONCAT_ARRAY('-', ARRAY(1, NULL, 3))", R"("1-3")", 2, 2, bind_concat_array, 2},
     {"CONTAINS", "CONTAINS(a, x)", "Whether x is an element of an array, or a key of a map.",
      "CONTAINS(ARRAY('a', 'b'), 'b')", "true", 2, 2, bind_contains, 1},
+    {"HAS_VALUES", "HAS_VALUES(x)",
+     "False for null, an empty array or map, and a struct of nothing but these. Never null.",
+     "HAS_VALUES(STRUCT(NULL AS name, ARRAY() AS tags))", "false", 1, 1, bind_has_values, kAllArgs},
 });
 
 }  // namespace

@@ -102,6 +102,16 @@ void check_node_keys(const Yaml& yaml, const NodeSyntax& node, const std::string
   refuse(yaml, {"text"}, "cannot stand beside a source", "write value: {text: ...}");
 }
 
+void parse_node_value(const YamlEntry& entry, const Language& language, NodeSyntax& node) {
+  node.gives_its_field =
+      entry.value.is_map() && (entry.value.find("fields") != nullptr || one_of(entry.value, kNestedShapes) != nullptr);
+  if (node.gives_its_field) {
+    node.fields = parse_fields({.form = Yaml::Form::map, .entries = {entry}}, language);
+  } else {
+    node.value = language.expression(entry.value);
+  }
+}
+
 NodeSyntax parse_node(const YamlEntry& entry, Shape shape, Syntax source, const Language& language) {
   const Yaml& yaml = entry.value;
   NodeSyntax node{.shape = shape, .span = entry.key.span, .source = std::move(source)};
@@ -116,7 +126,7 @@ NodeSyntax parse_node(const YamlEntry& entry, Shape shape, Syntax source, const 
   errors.attempt([&] {
     if (const Yaml* fields = yaml.find("fields")) node.fields = parse_fields(*fields, language);
     for (const Yaml& name : yaml.list("except")) node.except.push_back(name.as_text());
-    if (const Yaml* value = yaml.find("value")) node.value = language.expression(*value);
+    if (const YamlEntry* value = one_of(yaml, {"value"})) parse_node_value(*value, language, node);
     if (const Yaml* key = yaml.find("key")) node.key = language.expression(*key);
     if (const Yaml* limit = yaml.find("limit")) node.limit = limit->as_count();
     if (const Yaml* name = yaml.find("struct_name")) node.struct_name = name->as_text().value;

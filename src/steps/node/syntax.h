@@ -53,6 +53,7 @@ struct NodeSyntax {
   std::optional<std::vector<FieldSyntax>> fields;
   std::vector<Text> except;
   std::optional<Syntax> value;
+  bool gives_its_field = false;  // `value` is written as a field would be, and is the only one in `fields`
   std::optional<Syntax> key;
   std::vector<Syntax> having;
   bool distinct = false;

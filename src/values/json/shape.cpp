@@ -59,13 +59,6 @@ void JsonShape::observe_object(JsonCursor& cursor, std::uint64_t base, std::size
   });
 }
 
-void JsonShape::observe_as_member(JsonCursor& cursor, std::string_view name, std::uint64_t base) {
-  ++objects_;
-  ++members_seen_;
-  std::size_t expected = 0;
-  member(name, base + cursor.offset(), expected).observe(cursor, base);
-}
-
 JsonShape& JsonShape::member(std::string_view name, std::uint64_t position, std::size_t& expected) {
   if (pooled_) return *pooled_;
   if (expected >= members_.size() || members_[expected].name != name) {

@@ -23,8 +23,6 @@ class JsonShape {
   // Takes in the cursor's next value. `base` plus the cursor's offset places it in the whole input, and so
   // decides the order of fields.
   void observe(JsonCursor& cursor, std::uint64_t base, std::size_t depth = 0);
-  // As if the value stood in an object, under `name`.
-  void observe_as_member(JsonCursor& cursor, std::string_view name, std::uint64_t base);
   void merge(const JsonShape& other);
 
   // Sets `wavers` if more input could change the type with every value still fitting it.

@@ -1,0 +1,72 @@
+// treefold unnest IN... -o DIR
+#include <algorithm>
+
+#include "data_flags.h"
+#include "jobs.h"
+#include "treefold/report.h"
+
+namespace treefold::cli {
+namespace {
+
+FlagGroup step_flags() {
+  return {"Unnesting",
+          {
+              {"name", "NAME", "of the first table; default: the first file's"},
+              {"carry", "PATH,...", "copy these values into every table below theirs", true},
+              {"include", "PATH,...", "keep only these", true},
+              {"exclude", "PATH,...", "leave these out", true},
+              {"max-depth", "N", "values below N levels stay JSON text"},
+              {"keys", "KIND", "number (the default), or uuid to be unique across runs"},
+              {"separator", "TEXT", "between the parts of a name; default: __"},
+          }};
+}
+
+// A folder has no extension, so here --format is the output's, and the input's is --from.
+std::vector<FlagGroup> all_flags() {
+  FlagGroup general = recipe_flags();
+  general.flags.front() = {"output", "DIR",
+                           "the folder for the tables and nest.yaml, or sqlite:FILE or postgresql://...", false, "-o"};
+  FlagGroup reading = source_flags();
+  Flag& format = *std::ranges::find(reading.flags, "format", &Flag::name);
+  format = {"from", format.value, format.help};
+  FlagGroup writing = target_flags();
+  std::erase_if(writing.flags, [](const Flag& flag) {
+    return flag.name != "out-compression" && flag.name != "out-delimiter" && flag.name != "out-encoding" &&
+           flag.name != "out-mode";
+  });
+  writing.flags.insert(writing.flags.begin(), {"format", "FORMAT", "of the tables; default: csv", false, "--to"});
+  return {general, step_flags(), reading, writing};
+}
+
+Arguments with_usual_names(Arguments arguments) {
+  for (const auto& [own, usual] : {std::pair{"format", "out-format"}, {"from", "format"}}) {
+    if (auto flag = arguments.flags.extract(own)) arguments.flags[usual] = std::move(flag.mapped());
+  }
+  return arguments;
+}
+
+int unnest(const Arguments& given, Console& console) {
+  const Arguments arguments = with_usual_names(given);
+  Output folder = output_of(arguments);
+  if (folder.path == "-") {
+    if (!arguments.has("emit-mapping")) throw usage_error("unnest writes several files, so it needs -o DIR");
+    folder.path = "tables";
+  }
+  return run_recipe(unnest_mapping(input_of(arguments), step_options(step_flags(), arguments), folder), arguments,
+                    console);
+}
+
+}  // namespace
+
+Command unnest_command() {
+  return {
+      .name = "unnest",
+      .operands = "IN...",
+      .summary = "make linked tables of documents, and a mapping that leads back",
+      .examples = {"customers.ndjson -o tables", "'dump/*.json' --name events --format parquet -o tables",
+                   "customers.ndjson -o sqlite:customers.db", "customers.ndjson --carry id --max-depth 2 -o tables"},
+      .groups = all_flags(),
+      .run = unnest};
+}
+
+}  // namespace treefold::cli

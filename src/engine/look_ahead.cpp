@@ -1,0 +1,55 @@
+// Like a type, what is seen is a guess at first: the start of a source, or nothing of a step. Only when the job has
+// given up guessing does all of the dataset go by.
+#include "engine/look_ahead.h"
+
+#include "engine/execute.h"
+
+namespace treefold {
+namespace {
+
+class VisitedTarget final : public Target {
+ public:
+  explicit VisitedTarget(const Catalog::Visitor& visit) : visit_(&visit) {}
+
+  [[nodiscard]] bool is_stream() const override { return false; }
+  void open(Commit& /*commit*/) override {}
+  std::function<void()> prepare(const Batch& batch, std::uint64_t /*first_record*/) override {
+    (*visit_)(batch.records);
+    return [] {};
+  }
+  void finish() override {}
+  [[nodiscard]] std::vector<std::string> files() const override { return {}; }
+
+ private:
+  const Catalog::Visitor* visit_;
+};
+
+// Says whether the sample was all of it.
+bool show_sample(Source& source, const Catalog::Visitor& visit) {
+  constexpr std::size_t kMorsels = 8;
+  constexpr std::size_t kMorselBytes = std::size_t{128} << 10;
+  const std::unique_ptr<Scan> scan = source.scan(Usage::everything());
+  for (std::size_t i = 0; i < kMorsels; ++i) {
+    const Scan::Morsel morsel = scan->next(kMorselBytes);
+    if (!morsel) return true;
+    visit(morsel().records);
+  }
+  return false;
+}
+
+}  // namespace
+
+bool look_ahead(BoundJob so_far, const Dataset& dataset, const Catalog::Visitor& visit, Sources& sources,
+                Context& context) {
+  if (sources.any_is_read_once()) return false;
+  if (sources.was_settled()) {
+    so_far.targets.push_back({dataset.name, std::make_unique<VisitedTarget>(visit)});
+    rehearse(std::move(so_far), sources, context);
+  } else if (!sources.has(dataset.name) || !show_sample(sources.use(dataset.name), visit)) {
+    sources.note_guessed_values();
+  }
+  context.forget_warnings();  // the run will meet them again
+  return true;
+}
+
+}  // namespace treefold

@@ -1,0 +1,152 @@
+#include "engine/table_targets.h"
+
+#include "base/database_address.h"
+#include "base/strings.h"
+#include "formats/format_choice.h"
+#include "formats/target_path.h"
+#include "steps/tables/names.h"
+#include "steps/unnest/rebuild.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::string_view kTable = "${table}";
+constexpr std::string_view kNestMapping = "nest_mapping";
+
+bool names_tables(const Text& text) { return text.value.find(kTable) != std::string::npos; }
+
+void fill(Text& text, std::string_view table) {
+  for (std::size_t at = 0; (at = text.value.find(kTable, at)) != std::string::npos; at += table.size()) {
+    text.value.replace(at, kTable.size(), table);
+  }
+}
+
+std::vector<Dataset> datasets_of(const Text& name, Catalog& catalog) {
+  if (const auto step = catalog.spelling(name.value)) return catalog.outputs(*step, name.span);
+  return {catalog.dataset(name)};
+}
+
+// `Step.output` is the table `output`. No name leads out of the target's folder.
+std::string table_name(const Dataset& dataset, const Catalog& catalog) {
+  const std::string name = dataset.name.substr(catalog.spelling(dataset.name) ? 0 : dataset.name.find('.') + 1);
+  return name.starts_with('.') || name.find_first_of("/\\$") != std::string::npos ? file_safe(name) : name;
+}
+
+// A dot would name a schema.
+Text database_table(const EndpointSyntax& target, const Dataset& dataset, const Catalog& catalog) {
+  const Yaml* option = target.options.find("table");
+  Text table = option != nullptr ? option->as_text() : Text{std::string(kTable), target.paths.front().span};
+  const std::string name = table_name(dataset, catalog);
+  fill(table, name.find_first_of(".\"") == std::string::npos ? name : file_safe(name));
+  return table;
+}
+
+// The tables of an `unnest` step that are written together declare their keys.
+std::vector<EndpointSyntax> database_tables(const EndpointSyntax& model, Catalog& catalog) {
+  const Yaml* table = model.options.find("table");
+  const bool names_one = table != nullptr && !names_tables(table->as_text());
+  const std::vector<Dataset> datasets =
+      names_one ? std::vector{catalog.dataset(model.dataset)} : datasets_of(model.dataset, catalog);
+  std::vector<EndpointSyntax> targets(datasets.size(), model);
+  for (std::size_t i = 0; i < datasets.size(); ++i) {
+    Yaml& options = targets[i].options;
+    const auto offer = [&](const std::string& key, Yaml value) {
+      if (options.find(key) == nullptr) options.entries.push_back({{key}, std::move(value)});
+    };
+    targets[i].dataset.value = datasets[i].name;
+    options.form = Yaml::Form::map;
+    std::erase_if(options.entries, [](const YamlEntry& option) { return option.key.value == "table"; });
+    offer("table", yaml_scalar(database_table(model, datasets[i], catalog)));
+    const auto& layout = datasets[i].layout;
+    if (!layout || layout->tables.size() != datasets.size()) continue;
+    offer("primary_key", yaml_scalar({std::string(kRowIdColumn)}));
+    if (const auto parent = layout->tables[i].parent) {
+      const std::string key =
+          fmt::format("{}.{}", database_table(model, datasets[*parent], catalog).value, kRowIdColumn);
+      offer("foreign_keys",
+            {.form = Yaml::Form::map, .entries = {{{std::string(kParentIdColumn)}, yaml_scalar({key})}}});
+    }
+  }
+  return targets;
+}
+
+std::filesystem::path whole_path(const std::string& path) {
+  return path.find("://") == std::string::npos ? std::filesystem::absolute(path).lexically_normal().string() : path;
+}
+
+// The tables must be read as they were written, and whole.
+TableFiles reading_rules(const EndpointSyntax& target) {
+  static const std::vector<std::string> kAlsoForReading{"format", "compression", "delimiter", "encoding"};
+  static const std::vector<std::string> kHarmless{"create_parents", "pretty", std::string(kNestMapping)};
+  const Text& path = target.paths.front();
+  const Format& format = choose_format(target.options, path.value, path.span, "ndjson");
+  TableFiles files{.lose_types = format.is_text && !format.name.ends_with("json")};
+  for (const auto& [key, value] : target.options.entries) {
+    if (std::ranges::count(kHarmless, key.value) != 0) continue;
+    if (std::ranges::count(kAlsoForReading, key.value) == 0) {
+      throw mapping_error(
+          "bad-option", key.span,
+          fmt::format("`{}` cannot go with `{}`, which must read the tables back", key.value, kNestMapping));
+    }
+    if (format.is_text || key.value == "format") files.options.emplace_back(key.value, value.as_text().value);
+  }
+  return files;
+}
+
+// The address of a server may hold a password, and so is not written into a file.
+TableFiles sqlite_tables(const EndpointSyntax& target, const std::string& mapping, Catalog& catalog,
+                         const Context& context) {
+  const Text& address = target.paths.front();
+  if (!address.value.starts_with(kSqlitePrefix)) {
+    throw mapping_error("bad-option", address.span, fmt::format("`{}` needs files or SQLite", kNestMapping));
+  }
+  const auto filled = [&](std::string_view text) { return TargetPath(text, context.run_start, false).of_part(0); };
+  const std::filesystem::path file = whole_path(filled(address.value.substr(kSqlitePrefix.size())));
+  TableFiles files{.database = std::string(kSqlitePrefix) +
+                               file.lexically_proximate(whole_path(mapping).parent_path()).string()};
+  for (const Dataset& dataset : datasets_of(target.dataset, catalog)) {
+    files.paths.push_back(filled(database_table(target, dataset, catalog).value));
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<EndpointSyntax> one_for_each_table(const EndpointSyntax& target, Catalog& catalog) {
+  EndpointSyntax model = target;
+  std::erase_if(model.options.entries, [](const YamlEntry& option) { return option.key.value == kNestMapping; });
+  if (is_database_address(model.paths.front().value)) return database_tables(model, catalog);
+  if (!names_tables(model.paths.front())) return {model};
+  std::vector<EndpointSyntax> targets;
+  for (const Dataset& dataset : datasets_of(target.dataset, catalog)) {
+    EndpointSyntax& one = targets.emplace_back(model);
+    one.dataset.value = dataset.name;
+    fill(one.paths.front(), table_name(dataset, catalog));
+  }
+  return targets;
+}
+
+std::optional<TextFile> nest_mapping_of(const EndpointSyntax& target, std::span<const BoundTarget> tables,
+                                        Catalog& catalog, const Context& context) {
+  const Yaml* option = target.options.find(kNestMapping);
+  if (option == nullptr) return std::nullopt;
+  const std::shared_ptr<const TableLayout> layout = catalog.dataset({.value = tables.front().dataset}).layout;
+  if (!layout || layout->tables.size() != tables.size() || tables.front().target->is_stream()) {
+    throw mapping_error("bad-option", option->span(),
+                        fmt::format("`{}` needs a file for each table of an `unnest` step", kNestMapping))
+        .with_hint("name the step, and put ${table} in the path");
+  }
+  const std::string path = TargetPath(option->as_text().value, context.run_start, false).of_part(0);
+  if (is_database_address(target.paths.front().value)) {
+    return TextFile{path, rebuilding_mapping(*layout, sqlite_tables(target, path, catalog, context))};
+  }
+  TableFiles files = reading_rules(target);
+  for (const BoundTarget& table : tables) {
+    const std::filesystem::path file = whole_path(table.target->files().front());
+    const std::filesystem::path relative = file.lexically_relative(whole_path(path).parent_path());
+    files.paths.push_back(relative.empty() ? file : relative);
+  }
+  return TextFile{path, rebuilding_mapping(*layout, files)};
+}
+
+}  // namespace treefold

@@ -1,0 +1,129 @@
+// The `flatten` step: a column for each plain value on the picked paths, and the arrays on the way to them.
+#include "base/strings.h"
+#include "steps/flatten/operator.h"
+#include "steps/kinds.h"
+#include "steps/tables/names.h"
+
+namespace treefold {
+namespace {
+
+const std::vector<std::string> kKeys{"flatten", "fields", "keep_empty", "siblings", "separator", "description"};
+const std::vector<std::string> kSiblings{"cross", "zip", "stack"};
+
+class FlatColumns {
+ public:
+  FlatColumns(const YamlEntry& step, Dataset input, Catalog& catalog)
+      : step_(&step),
+        input_(std::move(input)),
+        renamings_(step.key.span, catalog),
+        separator_(separator_of(step.value)) {}
+
+  void add_all() {
+    for (std::size_t i = 0; i < input_.type->fields.size(); ++i) add_below(descend({input_.type}, i));
+  }
+
+  void add_path(const Text& path, const Text* name) {
+    const FoundPath found = find_path(input_, path);
+    Place place{input_.type};
+    for (const std::size_t child : found.route) place = descend(place, child);
+    place.words.insert(place.words.end(), found.beyond.begin(), found.beyond.end());
+    if (name != nullptr) place.words = {name->value};
+    if (found.beyond.empty()) {
+      add_below(place);
+    } else {
+      add_column(place.words, plain_type(Kind::null), {});
+    }
+  }
+
+  Flattening finish(const UnfoldRules& rules) && {
+    return {input_.type,    struct_type(std::move(fields_)), std::move(arrays_), std::move(values_), rules,
+            step_->key.span};
+  }
+
+ private:
+  struct Place {
+    TypePtr type;
+    Route route;
+    std::vector<std::string> words;  // of its columns' names
+    std::size_t level = 0;
+  };
+
+  Place descend(const Place& from, std::size_t child) {
+    Place place{child_type(*from.type, child), extended(from.route, child), from.words, from.level};
+    if (from.type->is_list()) {
+      const auto [level, is_new] = levels_.emplace(from.route, arrays_.size() + 1);
+      if (is_new) arrays_.push_back({from.route, from.level, from.words.empty() ? "value" : join(from.words, ".")});
+      place.level = level->second;
+    } else if (const Field& field = from.type->fields[child]; !field.inlined || field.type->kind != Kind::map) {
+      place.words.push_back(field.name);
+    }
+    return place;
+  }
+
+  void add_below(const Place& place) {
+    const std::size_t children = place.type->is_list() ? 1 : place.type->fields.size();
+    if (children == 0) add_column(place.words, place.type, {place.route, place.level});
+    for (std::size_t child = 0; child < children; ++child) add_below(descend(place, child));
+  }
+
+  void add_column(const std::vector<std::string>& words, TypePtr type, Flattening::Value value) {
+    const std::string wanted = words.empty() ? "value" : join(words, separator_);
+    fields_.push_back({namer_.claim(wanted), std::move(type)});
+    values_.push_back(std::move(value));
+    check_column_count(fields_.size(), step_->key.value, step_->key.span);
+    renamings_.note("column", wanted, fields_.back().name);
+  }
+
+  const YamlEntry* step_;
+  Dataset input_;
+  Renamings renamings_;
+  std::string separator_;
+  Namer namer_;
+  std::map<Route, std::size_t> levels_;
+  std::vector<Flattening::Array> arrays_;
+  std::vector<Flattening::Value> values_;
+  std::vector<Field> fields_;
+};
+
+void warn_of_crossing(const Flattening& flattening, Catalog& catalog) {
+  std::map<std::size_t, std::string> first_at_level;
+  for (const Flattening::Array& array : flattening.arrays) {
+    const auto [first, is_new] = first_at_level.emplace(array.parent, array.path);
+    if (is_new) continue;
+    catalog.warn(warning("crossed-arrays", flattening.span,
+                         fmt::format("the arrays {} and {} lie side by side, so every element of one meets every "
+                                     "element of the other",
+                                     excerpt(first->second), excerpt(array.path)),
+                         "set `siblings` to cross, zip or stack, or pick paths in `fields`"));
+    return;
+  }
+}
+
+}  // namespace
+
+void bind_flatten(const YamlEntry& step, Catalog& catalog) {
+  const Yaml& options = step.value;
+  options.allow_keys(kKeys, "the step " + step.key.value);
+  UnfoldRules rules{.keep_empty = options.flag("keep_empty", true)};
+  const Yaml* siblings = options.find("siblings");
+  if (siblings != nullptr) rules.siblings = static_cast<Siblings>(siblings->as_choice(kSiblings));
+  const Dataset input = catalog.dataset(options.find("flatten")->as_text());
+
+  FlatColumns columns(step, input, catalog);
+  if (options.list("fields").empty()) columns.add_all();
+  ErrorList errors;
+  for (const Yaml& item : options.list("fields")) {
+    if (!item.is_map()) errors.attempt([&] { columns.add_path(item.as_text(), nullptr); });
+    for (const YamlEntry& entry : item.entries) {
+      errors.attempt([&] { columns.add_path(entry.value.as_text(), &entry.key); });
+    }
+  }
+  errors.raise();
+
+  Flattening flattening = std::move(columns).finish(rules);
+  if (siblings == nullptr) warn_of_crossing(flattening, catalog);
+  const TypePtr type = flattening.output;
+  catalog.add_output({step.key.value, type, {input.name}, make_flatten_operator(std::move(flattening))});
+}
+
+}  // namespace treefold

@@ -1,0 +1,10 @@
+// Makes one of the linked tables, a batch of documents at a time.
+#pragma once
+
+#include "steps/unnest/layout.h"
+
+namespace treefold {
+
+std::shared_ptr<const Operator> make_unnest_operator(std::shared_ptr<const TableLayout> layout, std::size_t table);
+
+}  // namespace treefold

@@ -1,0 +1,215 @@
+// Each spot becomes a field, whose `omit_if` and `null_if` bring back its gaps. They hold only while the spot has no
+// value, so a cell that someone has filled in wins over `_shape`.
+#include "steps/unnest/rebuild.h"
+
+#include <set>
+
+#include "base/strings.h"
+#include "steps/tables/names.h"
+#include "values/bare_record.h"
+#include "values/type_text.h"
+
+namespace treefold {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+constexpr std::string_view kIntroduction =
+    "# Nests the tables into documents again. Run it with `treefold run`; cells may be edited, and rows added or "
+    "removed.\n";
+constexpr std::string_view kNotedFunction = R"(functions:
+  # A row's _shape lists the values that are null or empty where that is not what a blank usually means.
+  noted:
+    args: [shape, entry]
+    value: INSTR(' ' || shape || ' ', ' ' || entry || ' ') > 0
+)";
+
+void add_indented(Lines& lines, const Lines& inner) {
+  for (const std::string& line : inner) lines.push_back("  " + line);
+}
+
+// `key: value` and then `block`. YAML wants a very long key on a line of its own.
+Lines entry(std::string_view key, std::string_view value, const Lines& block = {}) {
+  constexpr std::size_t kLongestSimpleKey = 1000;
+  std::string spelt = spell_yaml(key);
+  Lines lines;
+  if (spelt.size() > kLongestSimpleKey) lines.push_back("? " + std::exchange(spelt, ""));
+  lines.push_back(fmt::format("{}:{}{}", spelt, value.empty() ? "" : " ", value));
+  add_indented(lines, block);
+  return lines;
+}
+
+void add_item(Lines& list, const Lines& item) {
+  for (const std::string& line : item) list.push_back((&line == &item.front() ? "- " : "  ") + line);
+}
+
+void add(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
+
+// A decimal that was inferred gets room for the places that an edit may bring. JSON shows no trailing zeros.
+std::string stated_type(const Type& type) {
+  constexpr int kInferredPlaces = 9;
+  const bool widens = type.kind == Kind::decimal && type.inferred && type.precision <= kNarrowPrecision;
+  return type_name(widens ? *decimal_type(kMaxPrecision, kInferredPlaces) : type);
+}
+
+Lines source_entry(const LinkedTable& table, const std::string& path, const TableFiles& files) {
+  if (!files.database.empty()) {
+    return entry(table.name, fmt::format("{{database: {}, table: {}}}", spell_yaml(files.database), spell_yaml(path)));
+  }
+  Lines options;
+  for (const auto& [key, value] : files.options) add(options, entry(key, spell_yaml(value)));
+  Lines types;
+  for (const Field& column : table.columns) {
+    const bool is_ours = column.name == kRowIdColumn || column.name == kShapeColumn ||
+                         (table.parent && (column.name == kParentIdColumn || column.name == kPositionColumn));
+    if (!files.lose_types || is_ours || column.type->kind == Kind::null) continue;
+    add(types, entry(column.name, spell_yaml(stated_type(*column.type))));
+  }
+  if (!types.empty()) add(options, entry("types", "", types));
+  if (options.empty()) return entry(table.name, spell_yaml(path));
+  options.insert(options.begin(), "path: " + spell_yaml(path));
+  return entry(table.name, "", options);
+}
+
+// The node of one table.
+class NodeWriter {
+ public:
+  NodeWriter(const TableLayout& layout, const LinkedTable& table) : layout_(&layout), table_(&table) {
+    for (const Field& column : table.columns) columns_.insert(column.name);
+  }
+
+  // Gives the field that holds the whole record, if there is one.
+  std::optional<std::string> write_step(const std::string& step, Lines& lines) const {
+    lines.push_back("from: " + spell_yaml(spell_name(table_->name)));
+    Spot object = table_->row;
+    const auto bare = std::ranges::find_if(
+        object.members, [&](const Spot& member) { return is_bare_record(*layout_->records, member.field); });
+    if (bare == object.members.end()) {
+      add(lines, fields(object, step));
+      return std::nullopt;
+    }
+    Namer names;
+    for (const std::string& column : columns_) names.claim(column);
+    Spot other = *bare;
+    object.members.erase(bare);
+    other.field.name = names.claim(other.has(Gap::absent) ? "other" : "record");
+    Lines list;
+    add_item(list, field(other, step));
+    std::string record = other.field.name;
+    if (other.has(Gap::absent)) {
+      object.field.name = names.claim("object");
+      record = names.claim("record");
+      add_item(list, field(object, step));
+      add_item(list, entry(record, spell_yaml(fmt::format("IIF({}, CAST({} AS json), CAST({} AS json))",
+                                                          condition(other, Gap::absent, step), object.field.name,
+                                                          other.field.name))));
+    }
+    add(lines, entry("fields", "", list));
+    return record;
+  }
+
+ private:
+  static std::string path_of(const Spot& spot, const std::string& owner) {
+    return owner + "." + spell_name(spot.field.name);
+  }
+
+  [[nodiscard]] std::string column_of(const Spot& cell) const { return spell_name(table_->columns[cell.column].name); }
+
+  [[nodiscard]] std::string value_of(const Spot& cell) const {
+    return spell_yaml(cell.form == Spot::Form::cell ? column_of(cell) : fmt::format("PARSE_JSON({})", column_of(cell)));
+  }
+
+  [[nodiscard]] std::string condition(const Spot& spot, Gap gap, const std::string& owner) const {
+    // A column of the same name would hide the field.
+    const std::string self = columns_.contains(spot.field.name) ? path_of(spot, owner) : spell_name(spot.field.name);
+    std::string text = spot.is_cell() ? column_of(spot) + " IS NULL" : fmt::format("NOT HAS_VALUES({})", self);
+    for (const Gap other : kGaps) {
+      if (!spot.has(other) || other == spot.usual_gap() || (other != gap && gap != spot.usual_gap())) continue;
+      text += fmt::format(" AND {}noted({}, '{}')", other == gap ? "" : "NOT ", kShapeColumn, spot.note(other));
+    }
+    return text;
+  }
+
+  [[nodiscard]] Lines options(const Spot& spot, const std::string& owner) const {
+    Lines lines;
+    if (spot.field.inlined) return {"inline: true"};
+    if (spot.has(Gap::null) && !spot.is_cell()) {
+      lines.push_back("null_if: " + spell_yaml(condition(spot, Gap::null, owner)));
+    }
+    if (!spot.has(Gap::absent)) return lines;
+    if (spot.seen.count() > 1 || spot.form == Spot::Form::object) {
+      lines.push_back("omit_if: " + spell_yaml(condition(spot, Gap::absent, owner)));
+    } else {
+      lines.emplace_back(spot.is_cell() ? "omit_null: true" : "omit_empty: true");
+    }
+    return lines;
+  }
+
+  [[nodiscard]] Lines field(const Spot& spot, const std::string& owner) const {
+    const std::string& name = spot.field.name;
+    Lines body = options(spot, owner);
+    if (spot.form == Spot::Form::object) {
+      add(body, fields(spot, path_of(spot, owner)));
+    } else if (spot.form == Spot::Form::list) {
+      body = NodeWriter(*layout_, layout_->tables[spot.table]).list(body, path_of(spot, owner));
+    } else {
+      const bool is_copy = spot.form == Spot::Form::cell && table_->columns[spot.column].name == name;
+      if (body.empty()) return is_copy ? Lines{value_of(spot)} : entry(name, value_of(spot));
+      if (!is_copy) body.insert(body.begin(), "value: " + value_of(spot));
+      if (spot.seen.count() == 1) return entry(name, fmt::format("{{{}}}", join(body, ", ")));
+    }
+    return entry(name, "", body);
+  }
+
+  [[nodiscard]] Lines fields(const Spot& object, const std::string& path) const {
+    Lines list;
+    for (const Spot& member : object.members) add_item(list, field(member, path));
+    return entry("fields", list.empty() ? "[]" : "", list);
+  }
+
+  [[nodiscard]] Lines list(const Lines& gap_options, const std::string& path) const {
+    const Spot& row = table_->row;
+    const std::string source = spell_name(table_->name);
+    const bool hides_position =
+        std::ranges::any_of(row.members, [](const Spot& member) { return member.field.name == kPositionColumn; });
+    Lines lines{fmt::format("{}: {}", table_->key_column ? "map" : "array", spell_yaml(source)),
+                fmt::format("link: {{{}: {}}}", kParentIdColumn, kRowIdColumn),
+                "order_by: " + spell_yaml(fmt::format("{}{}", hides_position ? source + "." : "", kPositionColumn))};
+    add(lines, gap_options);
+    if (table_->key_column)
+      lines.push_back("key: " + spell_yaml(spell_name(table_->columns[*table_->key_column].name)));
+    if (row.is_cell()) {
+      lines.push_back("value: " + value_of(row));
+    } else {
+      add(lines, row.form == Spot::Form::object && !row.has(Gap::null) ? fields(row, path) : field(row, path));
+    }
+    return lines;
+  }
+
+  const TableLayout* layout_;
+  const LinkedTable* table_;
+  std::set<std::string> columns_;
+};
+
+}  // namespace
+
+std::string rebuilding_mapping(const TableLayout& layout, const TableFiles& files) {
+  Namer datasets;
+  Lines sources;
+  for (std::size_t i = 0; i < layout.tables.size(); ++i) {
+    datasets.claim(layout.tables[i].name);
+    add(sources, source_entry(layout.tables[i], files.paths[i], files));
+  }
+  const std::string step = datasets.claim("Documents");
+  Lines node;
+  const std::optional<std::string> record = NodeWriter(layout, layout.tables.front()).write_step(step, node);
+
+  Lines lines = entry("sources", "", sources);
+  add(lines, entry("steps", "", entry(step, "", node)));
+  add(lines,
+      entry("targets", "", entry(step, record ? fmt::format(R"({{path: "-", value: {}}})", *record) : R"("-")")));
+  const bool has_shape = std::ranges::any_of(layout.tables, &Spot::has_exceptions, &LinkedTable::row);
+  return fmt::format("{}treefold: 1\n{}{}\n", kIntroduction, has_shape ? kNotedFunction : "", join(lines, "\n"));
+}
+
+}  // namespace treefold
