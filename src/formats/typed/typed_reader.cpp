@@ -5,8 +5,9 @@
 #include "base/errors.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "formats/conform.h"
 #include "formats/typed/conversion.h"
-#include "values/cast.h"
+#include "values/inference.h"
 
 namespace treefold {
 namespace {
@@ -29,16 +30,17 @@ struct Delivery {
   std::size_t file;
   TypePtr type;
   const Usage& usage;
+  std::shared_ptr<const Usage> stored_usage;  // of the file's own type
 
   [[nodiscard]] const InputFile& input() const { return reading.files[file]; }
 
   [[nodiscard]] Batch batch(const Piece& piece, std::uint64_t first_row) const {
-    Column records = cast(piece.decode(), type, CastMode::exact);
-    // A cast fills the fields that a file lacks, and a format may read more than it is asked for.
-    drop_unused(records, usage);
+    Column stored = piece.decode();  // first, since it checks the number of rows
     Vec<Ordinal> ordinals(piece.rows);
     std::iota(ordinals.begin(), ordinals.end(), reading.ordinals[file] + first_row);
-    return {std::move(records), ordinal_column(std::move(ordinals))};
+    Batch batch = conform({std::move(stored), ordinal_column(std::move(ordinals))}, type, reading, *stored_usage);
+    drop_unused(batch.records, usage);  // a cast fills the fields that a file lacks
+    return batch;
   }
 };
 
@@ -84,11 +86,13 @@ class TypedReader final : public Reader {
 
   std::unique_ptr<Scan> scan(std::size_t file, const TypePtr& type, const Usage& usage) override {
     std::unique_ptr<TypedFile> opened = open(file);
+    const auto used = std::make_shared<const Usage>(usage_before_cast(*opened->type(), *type, usage));
     in_file(format_, reading_.files[file], [&] {
       check_convertible(*opened->type(), *type);
-      opened->select(usage_before_cast(*opened->type(), *type, usage));
+      // A rejected record is kept whole.
+      opened->select(reading_.rejects.are_allowed() ? Usage::everything() : *used);
     });
-    return std::make_unique<TypedScan>(std::move(opened), Delivery{reading_, format_, file, type, usage});
+    return std::make_unique<TypedScan>(std::move(opened), Delivery{reading_, format_, file, type, usage, used});
   }
 
   [[nodiscard]] DataPlace locate(std::size_t file, std::uint64_t position) const override {
@@ -116,6 +120,8 @@ void rethrow_in_file(std::string_view format, const std::string& file, std::opti
   try {
     throw;
   } catch (const Error&) {
+    throw;
+  } catch (const WrongGuess&) {
     throw;
   } catch (const std::bad_alloc&) {
     throw;

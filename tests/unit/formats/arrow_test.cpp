@@ -65,7 +65,7 @@ TEST(FromArrow, KeepsEveryValueOrRefusesIt) {
        R"(array<struct<key: array<integer>, value: integer>> [null,[{"key":[1],"value":2}]])"},
       {arrow::struct_({arrow::field("a", arrow::int8()), arrow::field("a", arrow::utf8())}), R"([1,"x"])",
        R"(struct<a: integer, a_2: string> [null,{"a":1,"a_2":"x"}])"},
-      {arrow::month_interval(), "1", "refused at 0x"}};
+      {arrow::month_interval(), "1", R"(string [null,"P1M0DT0S"])"}};
   for (const auto& [type, values, expected] : cases) {
     EXPECT_EQ(described(*array_from(type, fmt::format("[{0},null,{0}]", values))
                              ->Slice(array_from(type, fmt::format("[{}]", values))->length())),

@@ -1,0 +1,184 @@
+// liborc decodes a file's rows in order, and its batches point into its own buffers. So a piece is made into
+// columns at once, and only what follows runs on all cores.
+#include <orc/OrcFile.hh>
+
+#include "base/errors.h"
+#include "base/limits.h"
+#include "formats/orc/bridge.h"
+#include "formats/orc/orc.h"
+#include "formats/typed/typed_reader.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::size_t kFirstRows = 16;
+constexpr std::size_t kProbedRows = 1024;
+constexpr std::int64_t kNanosPerMicro = 1000;
+
+class OrcInput final : public orc::InputStream {
+ public:
+  explicit OrcInput(const InputFile& file) : input_(file.open_random()), name_(file.name()) {}
+
+  [[nodiscard]] std::uint64_t getLength() const override { return input_->size(); }
+  [[nodiscard]] std::uint64_t getNaturalReadSize() const override { return 128 << 10; }
+  [[nodiscard]] const std::string& getName() const override { return name_; }
+  void read(void* out, std::uint64_t size, std::uint64_t offset) override {
+    if (offset > input_->size() || input_->read_at(offset, {static_cast<char*>(out), size}) != size) {
+      throw DamagedFile("it ends too early");
+    }
+  }
+
+ private:
+  std::shared_ptr<const RandomInput> input_;
+  std::string name_;
+};
+
+// liborc asks for whatever size a damaged file names, and does not look at what it gets.
+class CheckedPool final : public orc::MemoryPool {
+ public:
+  char* malloc(std::uint64_t size) override {
+    if (size > kMaxRecordBytes) throw DamagedFile("a part of it claims more than the limit of 1 GiB");
+    return static_cast<char*>(::operator new(size));
+  }
+  void free(char* block) override { ::operator delete(block); }
+};
+
+// liborc adds all that lies above and below a column.
+void select_columns(const orc::Type& stored, const Usage& usage, std::list<std::uint64_t>& ids) {
+  if (!usage.is_whole() && stored.getKind() == orc::LIST) return select_columns(*stored.getSubtype(0), usage, ids);
+  if (usage.is_whole() || stored.getKind() != orc::STRUCT || stored.getSubtypeCount() == 0) {
+    return ids.push_back(stored.getColumnId());
+  }
+  const std::size_t known = ids.size();
+  for (std::uint64_t i = 0; i < stored.getSubtypeCount(); ++i) {
+    if (const Usage* field = usage.field(i)) select_columns(*stored.getSubtype(i), *field, ids);
+  }
+  if (ids.size() == known) select_columns(*stored.getSubtype(0), Usage(), ids);
+}
+
+bool has_nanoseconds(const orc::ColumnVectorBatch& batch) {
+  const auto& timestamps = dynamic_cast<const orc::TimestampVectorBatch&>(batch);
+  for (std::size_t row = 0; row < batch.numElements; ++row) {
+    if ((!batch.hasNulls || batch.notNull[row] != 0) && timestamps.nanoseconds[row] % kNanosPerMicro != 0) return true;
+  }
+  return false;
+}
+
+// The batches of a nested one's selected children.
+std::vector<orc::ColumnVectorBatch*> children_of(orc::ColumnVectorBatch& batch) {
+  if (auto* structs = dynamic_cast<orc::StructVectorBatch*>(&batch)) return structs->fields;
+  if (auto* unions = dynamic_cast<orc::UnionVectorBatch*>(&batch)) return unions->children;
+  if (auto* lists = dynamic_cast<orc::ListVectorBatch*>(&batch)) return {lists->elements.get()};
+  auto& maps = dynamic_cast<orc::MapVectorBatch&>(batch);
+  return {maps.keys.get(), maps.elements.get()};
+}
+
+// `selected` is the type of the batch.
+void find_nanoseconds(orc::ColumnVectorBatch& batch, const orc::Type& selected, OrcColumnIds& found) {
+  if (selected.getKind() == orc::TIMESTAMP || selected.getKind() == orc::TIMESTAMP_INSTANT) {
+    if (has_nanoseconds(batch)) found.insert(selected.getColumnId());
+  }
+  for (std::uint64_t i = 0; i < selected.getSubtypeCount(); ++i) {
+    const orc::Type* type = selected.getSubtype(i);
+    orc::ColumnVectorBatch* child = children_of(batch).at(i);
+    if (type != nullptr && child != nullptr) find_nanoseconds(*child, *type, found);
+  }
+}
+
+template <class Step>
+auto with_time_zones(const Step& step) {
+  try {
+    return step();
+  } catch (const std::runtime_error& failure) {
+    check_time_zones_found(failure);
+    throw;
+  }
+}
+
+class OrcFile final : public TypedFile {
+ public:
+  // `nanosecond_columns` is found if it is not known yet, which takes a pass over the timestamps.
+  OrcFile(const InputFile& input, const Context& context, std::optional<OrcColumnIds>& nanosecond_columns) {
+    auto stream = std::make_unique<OrcInput>(input);
+    if (stream->getLength() == 0) throw DamagedFile("it is empty");
+    file_ = orc::createReader(std::move(stream), orc::ReaderOptions().setMemoryPool(pool_));
+    from_orc_type(file_->getType(), {});  // refuses what is too deep, before liborc walks it
+    if (!nanosecond_columns) nanosecond_columns = with_time_zones([&] { return find_nanosecond_columns(context); });
+    reading_.nanosecond_columns = *nanosecond_columns;
+    stored_type_ = from_orc_type(file_->getType(), *nanosecond_columns);
+    type_ = stored_type_;
+    if (!has_records()) type_ = struct_type({{"value", stored_type_}});
+  }
+
+  [[nodiscard]] const TypePtr& type() const override { return type_; }
+
+  void select(Usage usage) override {
+    std::list<std::uint64_t> ids;
+    select_columns(file_->getType(), has_records() ? usage : Usage::everything(), ids);
+    rows_ = with_time_zones([&] { return open_rows(ids); });
+    reading_.is_selected = rows_->getSelectedColumns();
+  }
+
+  std::optional<Piece> next(std::size_t bytes) override {
+    const std::size_t wanted = row_bytes_ == 0 ? kFirstRows : std::max<std::size_t>(1, bytes / row_bytes_);
+    if (!batch_ || wanted > 2 * batch_->capacity || 2 * wanted < batch_->capacity) {
+      batch_ = rows_->createRowBatch(wanted);
+    }
+    if (!with_time_zones([&] { return rows_->next(*batch_); })) {
+      if (row_ != file_->getNumberOfRows()) throw DamagedFile("its stripes do not have the rows that it promises");
+      return std::nullopt;
+    }
+    const std::size_t rows = batch_->numElements;
+    row_ += rows;
+    if (row_ > file_->getNumberOfRows()) throw DamagedFile("its stripes have more rows than it promises");
+    const std::size_t allocated = bytes_allocated_by_thread();
+    Column records = from_orc_batch(*batch_, rows, file_->getType(), stored_type_, reading_);
+    row_bytes_ = std::max(sizeof(Offset), (bytes_allocated_by_thread() - allocated) / rows);
+    if (!has_records()) records = struct_column(type_, rows, {records});
+    return Piece{rows, static_cast<double>(row_) / static_cast<double>(file_->getNumberOfRows()),
+                 [records = std::move(records)] { return records; }};
+  }
+
+ private:
+  [[nodiscard]] bool has_records() const { return file_->getType().getKind() == orc::STRUCT; }
+
+  [[nodiscard]] std::unique_ptr<orc::RowReader> open_rows(const std::list<std::uint64_t>& ids) const {
+    return file_->createRowReader(
+        orc::RowReaderOptions().includeTypes(ids).forcedScaleOnHive11Decimal(orc::DEFAULT_DECIMAL_SCALE));
+  }
+
+  [[nodiscard]] OrcColumnIds find_nanosecond_columns(const Context& context) const {
+    const OrcColumnIds candidates = unnoted_timestamps(file_->getType());
+    OrcColumnIds found;
+    if (candidates.empty()) return found;
+    const auto rows = open_rows({candidates.begin(), candidates.end()});
+    const auto batch = rows->createRowBatch(kProbedRows);
+    while (found != candidates && rows->next(*batch)) {
+      context.check_cancel();
+      find_nanoseconds(*batch, rows->getSelectedType(), found);
+    }
+    return found;
+  }
+
+  CheckedPool pool_;
+  std::unique_ptr<orc::Reader> file_;
+  TypePtr stored_type_;
+  TypePtr type_;
+  OrcReading reading_;
+
+  std::unique_ptr<orc::RowReader> rows_;
+  std::unique_ptr<orc::ColumnVectorBatch> batch_;
+  std::uint64_t row_ = 0;
+  std::size_t row_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> make_orc_reader(Reading& reading) {
+  const auto nanosecond_columns = std::make_shared<std::vector<std::optional<OrcColumnIds>>>(reading.files.size());
+  return make_typed_reader(reading, "ORC", [&reading, nanosecond_columns](std::size_t file) {
+    return std::make_unique<OrcFile>(reading.files[file], reading.context, (*nanosecond_columns)[file]);
+  });
+}
+
+}  // namespace treefold

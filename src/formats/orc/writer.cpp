@@ -1,0 +1,99 @@
+// liborc encodes in turn, and holds one stripe at a time.
+#include <orc/OrcFile.hh>
+
+#include "base/errors.h"
+#include "formats/arrow/bridge.h"
+#include "formats/orc/bridge.h"
+#include "formats/orc/orc.h"
+#include "values/cast.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::uint64_t kStripeBytes = 32 << 20;
+// Every stream of every column has buffers of this size.
+constexpr std::uint64_t kBufferBytes = 64 << 10;
+
+class OrcOutput final : public orc::OutputStream {
+ public:
+  OrcOutput(treefold::OutputStream& output, std::string name) : output_(output), name_(std::move(name)) {}
+
+  [[nodiscard]] std::uint64_t getLength() const override { return length_; }
+  [[nodiscard]] std::uint64_t getNaturalWriteSize() const override { return kBufferBytes; }
+  [[nodiscard]] const std::string& getName() const override { return name_; }
+  void write(const void* data, std::size_t size) override {
+    output_.write({static_cast<const char*>(data), size});
+    length_ += size;
+  }
+  void close() override {}
+
+ private:
+  treefold::OutputStream& output_;
+  std::string name_;
+  std::uint64_t length_ = 0;
+};
+
+orc::CompressionKind codec_of(const Yaml* compression) {
+  static const std::vector<std::string> names = {"snappy", "none", "zlib", "gzip", "zstd", "lz4"};
+  constexpr std::array kCodecs = {orc::CompressionKind_SNAPPY, orc::CompressionKind_NONE, orc::CompressionKind_ZLIB,
+                                  orc::CompressionKind_ZLIB,   orc::CompressionKind_ZSTD, orc::CompressionKind_LZ4};
+  return kCodecs.at(compression != nullptr ? compression->as_choice(names) : 0);
+}
+
+class OrcWriter final : public Writer {
+ public:
+  explicit OrcWriter(const Writing& writing)
+      : writing_(writing),
+        codec_(codec_of(writing.options.find("compression"))),
+        type_(storable_type(writing.type)),
+        stored_(to_orc_type(*type_)) {}
+
+  void begin(OutputStream& output) override {
+    output_ = std::make_unique<OrcOutput>(output, writing_.dataset);
+    orc::WriterOptions options;
+    options.setCompression(codec_).setStripeSize(kStripeBytes).setOutputBufferCapacity(kBufferBytes);
+    guarded([&] { writer_ = orc::createWriter(*stored_, output_.get(), options); });
+  }
+
+  std::function<void()> prepare(const Batch& batch) override {
+    Column records = cast(batch.records, type_, CastMode::exact);
+    const std::shared_ptr<orc::ColumnVectorBatch> rows = stored_->createRowBatch(1, *orc::getDefaultPool());
+    guarded([&] { fill_orc_batch(records, *rows); });
+    return [this, rows, borrowed = std::move(records)] { guarded([&] { writer_->add(*rows); }); };
+  }
+
+  void finish() override {
+    guarded([&] { writer_->close(); });
+  }
+
+ private:
+  void guarded(const std::function<void()>& step) const {
+    const auto refused = [&](std::string_view reason) {
+      return data_error("unwritable", fmt::format("{} cannot be written as ORC: {}", writing_.dataset, reason),
+                        writing_.span);
+    };
+    try {
+      step();
+    } catch (const Error&) {
+      throw;
+    } catch (const BadValue& bad) {
+      throw refused(fmt::format("in {}, {}", bad.path, bad.message)).with_hint(bad.hint);
+    } catch (const std::runtime_error& failure) {
+      check_time_zones_found(failure);
+      throw refused(failure.what());
+    }
+  }
+
+  const Writing& writing_;
+  orc::CompressionKind codec_;
+  TypePtr type_;
+  std::unique_ptr<orc::Type> stored_;
+  std::unique_ptr<OrcOutput> output_;
+  std::unique_ptr<orc::Writer> writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> make_orc_writer(const Writing& writing) { return std::make_unique<OrcWriter>(writing); }
+
+}  // namespace treefold
