@@ -37,7 +37,7 @@ class FileTarget final : public Target {
         split_rows_(split_rows_of(writing_.options)),
         path_(path, writing_.context.run_start, split_rows_.has_value()),
         storage_(format.is_text ? writing_.options : Yaml(), path),
-        is_stream_(kind_of(path_.of_part(0)) == FileKind::stream),
+        is_stream_(kind_of(TargetPath(path, writing_.context.run_start, false).pattern()) == FileKind::stream),
         appends_(writing_.options.flag("append") && !is_stream_),
         creates_parents_(writing_.options.flag("create_parents", true)),
         skips_empty_(writing_.options.flag("skip_empty")) {

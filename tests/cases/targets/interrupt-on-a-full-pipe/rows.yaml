@@ -1,0 +1,4 @@
+treefold: 1
+sources: {Rows: in.csv}
+targets:
+  Rows: [out/copy.csv, "-"]
