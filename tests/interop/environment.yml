@@ -6,6 +6,10 @@ dependencies:
   - python=3.12
   - pytest=9.1
   - fastavro=1.12
+  - cramjam=2  # its snappy
+  - pyarrow-core=25
+  - minio=7.2  # the client
+  - azure-storage-blob=12
   # servers; tools/test-all installs Azurite from npm
   - minio-server=2025.01
   - postgresql=18

@@ -246,7 +246,7 @@ SourceFiles find_database_source(const SourceSpec& spec) {
   }
   spec.options.allow_keys(std::vector<std::string>{"table", "query", "types", "schema", "on_error", "rejects",
                                                    "max_rejects", "date_format"},
-                          fmt::format("the source {}, which is a database", spec.name));
+                          "the database source " + spec.name);
   const std::shared_ptr<const Database> database = database_at(spec.paths.front());
   const Selection selection = selection_of(spec);
   const std::string what = selection.is_query ? "the query of " + spec.name : "table " + selection.text.value;

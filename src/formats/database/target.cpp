@@ -158,7 +158,7 @@ void check_names(const TablePlan& plan, const std::string& dataset) {
 
 std::unique_ptr<Target> make_database_target(TargetSpec spec, const TypePtr& records, Context& context) {
   spec.options.allow_keys(std::vector<std::string>{"table", "mode", "primary_key", "foreign_keys"},
-                          fmt::format("the target {}, which is a database", spec.dataset));
+                          "the database target " + spec.dataset);
   const auto filled = [&](Text text) {
     text.value = TargetPath(text.value, context.run_start, false).pattern();
     return text;

@@ -30,12 +30,16 @@ class ObjectStore final : public FileSystem {
 
   FileKind kind_of(const std::string& path) override {
     if (listed_size(path)) return FileKind::regular;
-    const arrow::fs::FileInfo info = look_up(bucket_.path_of(path), path);
-    if (info.IsFile()) return FileKind::regular;
-    if (info.IsDirectory()) return FileKind::folder;
-    if (!bucket_exists_ && !look_up(bucket_.name, path).IsDirectory())
-      throw bucket_.failure("open", path, "NoSuchBucket");
-    bucket_exists_ = true;
+    const std::string object = bucket_.path_of(path);
+    if (object == bucket_.name) {
+      check_bucket(path);
+      return FileKind::folder;
+    }
+    const auto info = bucket_.files->GetFileInfo(object);
+    if (!info.ok()) throw bucket_.failure("open", path, info.status().message());
+    if (info->IsFile()) return FileKind::regular;
+    if (info->IsDirectory()) return FileKind::folder;
+    check_bucket(path);
     return FileKind::missing;
   }
 
@@ -76,10 +80,12 @@ class ObjectStore final : public FileSystem {
     return bucket_.root + path.substr(bucket_.name.size());
   }
 
-  [[nodiscard]] arrow::fs::FileInfo look_up(const std::string& path, const std::string& address) const {
-    auto info = bucket_.files->GetFileInfo(path);
-    if (!info.ok()) throw bucket_.failure("open", address, info.status().message());
-    return std::move(info).ValueUnsafe();
+  // Credentials for a bucket's objects need not allow this question, so only a clear no counts.
+  void check_bucket(const std::string& address) {
+    if (is_checked_) return;
+    const auto info = bucket_.files->GetFileInfo(bucket_.name);
+    if (info.ok() && !info->IsDirectory()) throw bucket_.failure("open", address, "NoSuchBucket");
+    is_checked_ = true;
   }
 
   std::optional<std::uint64_t> listed_size(const std::string& path) {
@@ -111,7 +117,7 @@ class ObjectStore final : public FileSystem {
   }
 
   Bucket bucket_;
-  std::atomic<bool> bucket_exists_ = false;
+  std::atomic<bool> is_checked_ = false;
   std::mutex mutex_;
   Sizes listed_;  // by the last glob, which saves requests for each of its files; reading never relies on it
 };
