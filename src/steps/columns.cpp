@@ -37,6 +37,12 @@ void ColumnsStage::add_row_fields() {
   }
 }
 
+std::vector<Field> ColumnsStage::row_fields() const {
+  const TypePtr type = row()->type;
+  if (type->kind == Kind::structure) return type->fields;
+  return {{element_name(scope_.sources.front()), type}};
+}
+
 Stage ColumnsStage::finish(std::string output) && {
   for (Diagnostic& warning : step_.warnings) catalog_->warn(std::move(warning));
   const TypePtr type = struct_type(std::move(fields_));

@@ -22,8 +22,10 @@ class ColumnsStage {
   // Gives the column's index.
   std::size_t add(Field field, ExprPtr value);
   std::size_t add(std::string name, const ExprPtr& value) { return add({std::move(name), value->type}, value); }
+  [[nodiscard]] std::size_t size() const { return fields_.size(); }
   // Each field of the row, under its own name.
   void add_row_fields();
+  [[nodiscard]] std::vector<Field> row_fields() const;
   // Only the rows for which it is true go on.
   void keep_where(ExprPtr condition) { ops_.push_back({Filter{std::move(condition)}}); }
 
