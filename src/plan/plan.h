@@ -57,6 +57,8 @@ class Transform {
 // One run of a TableOperator.
 class TableScan : public Scan {
  public:
+  // Before the first morsel: what is read of its records. It may leave the other columns unread.
+  virtual void narrow_to(const Usage& /*usage*/) {}
   // After the last morsel.
   virtual void report(Summary& /*summary*/) const {}
 };

@@ -1,0 +1,102 @@
+#include "steps/hierarchy/operator.h"
+
+#include "base/strings.h"
+#include "steps/hierarchy/faults.h"
+
+namespace treefold::hierarchy {
+namespace {
+
+// Leaves the column unread, so that its memory goes when its one use is over.
+Column take(Batch& rows, std::size_t column) {
+  return std::exchange(rows.records.children[column], {.size = rows.size()});
+}
+
+std::vector<Column> take(Batch& rows, std::span<const std::size_t> columns) {
+  std::vector<Column> taken;
+  taken.reserve(columns.size());
+  for (const std::size_t column : columns) taken.push_back(take(rows, column));
+  return taken;
+}
+
+Rows first_rows(std::span<const tree::Node> named, std::size_t nodes, const tree::Tree& tree) {
+  Rows of_original(nodes, kNoRow);
+  for (std::size_t row = named.size(); row-- > 0;) {
+    if (named[row] != tree::kNoNode) of_original[named[row]] = static_cast<Row>(row);
+  }
+  Rows rows(tree.originals.size());
+  std::ranges::transform(tree.originals, rows.begin(), [&](tree::Node node) { return of_original[node]; });
+  return rows;
+}
+
+class HierarchyOperator final : public TableOperator {
+ public:
+  HierarchyOperator(Linking linking, Mode mode) : linking_(std::move(linking)), mode_(std::move(mode)) {}
+
+  [[nodiscard]] std::string division() const override { return "not at all"; }
+  [[nodiscard]] std::vector<std::string> describe() const override {
+    return {"number the nodes, and look for cycles", mode_.description};
+  }
+  void mark_usage(std::span<Usage* const> inputs) const override {
+    for (Usage* input : inputs) input->use_whole();
+  }
+
+  [[nodiscard]] std::unique_ptr<TableScan> start(std::vector<Batch> inputs, Context& context) const override {
+    const std::size_t rows = inputs.front().size();
+    try {
+      return mode_.start(arrange(std::move(inputs), context), context);
+    } catch (const Error& error) {
+      if (error.diagnostics().front().code != "out-of-memory") throw;
+      throw resource_error("out-of-memory",
+                           fmt::format("the step {} holds all of its {} at once, and they do not fit {} MB of memory",
+                                       linking_.step, counted(rows, "link"), memory_limit() >> 20U))
+          .with_hint("raise --memory-limit, or give the step fewer columns or rows");
+    }
+  }
+
+ private:
+  [[nodiscard]] tree::Rules rules(Batch& rows) const {
+    tree::Rules rules{.drop_orphans = linking_.orphans == Orphans::drop,
+                      .break_cycles = linking_.break_cycles,
+                      .merge_repeated_links = mode_.merges_repeated_links};
+    for (const Linking::Order& key : linking_.order) {
+      rules.order.push_back({{take(rows, key.column), key.descending, key.nulls_first}, key.key_part});
+    }
+    if (linking_.start) rules.start = take(rows, *linking_.start);
+    return rules;
+  }
+
+  [[nodiscard]] Hierarchy arrange(std::vector<Batch> inputs, Context& context) const {
+    Hierarchy result{.rows = std::move(inputs.front()), .more_inputs = {inputs.begin() + 1, inputs.end()}};
+    const tree::NumberedRows rows =
+        tree::number_nodes(take(result.rows, linking_.parent), take(result.rows, linking_.child));
+    const Column keys =
+        rows.keys.size() == 1 ? rows.keys.front() : struct_column(linking_.key_type, rows.nodes(), rows.keys);
+    context.check_cancel();
+
+    const Faults faults(linking_, rows, keys, result.rows.ordinals, context);
+    faults.check_children();
+    tree::Findings findings;
+    result.tree = tree::build_tree(rows, rules(result.rows), findings, context.threads);
+    if (!mode_.warns_of_merging) findings.repeated_links = {};
+    faults.report(findings, result.tree);
+
+    result.keys = gather(keys, result.tree.originals);
+    if (result.keys.type->kind != Kind::null) result.keys.states = {};  // no key is null, and gaps slow every gather
+    if (mode_.needs_first_rows) {
+      result.first_as_parent = first_rows(rows.parents, rows.nodes(), result.tree);
+      result.first_as_child = first_rows(rows.children, rows.nodes(), result.tree);
+    }
+    return result;
+  }
+
+  Linking linking_;
+  Mode mode_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Operator> make_hierarchy_operator(Linking linking, Mode mode) {
+  return std::make_shared<HierarchyOperator>(std::move(linking), std::move(mode));
+}
+
+}  // namespace treefold::hierarchy

@@ -1,0 +1,32 @@
+// The operator that holds all links, checks them, and hands them to a mode.
+#pragma once
+
+#include "steps/hierarchy/mode.h"
+
+namespace treefold::hierarchy {
+
+enum class Orphans : std::uint8_t { root, error, drop };
+
+// The numbers are columns of the first stage.
+struct Linking {
+  struct Order {
+    std::size_t column = 0;
+    bool descending = false;
+    bool nulls_first = false;
+    std::optional<std::size_t> key_part;
+  };
+
+  std::string step;
+  Span span;
+  TypePtr key_type;
+  std::vector<std::size_t> parent;
+  std::vector<std::size_t> child;
+  std::vector<Order> order;
+  std::optional<std::size_t> start;
+  Orphans orphans = Orphans::root;
+  bool break_cycles = false;
+};
+
+std::shared_ptr<const Operator> make_hierarchy_operator(Linking linking, Mode mode);
+
+}  // namespace treefold::hierarchy
