@@ -47,18 +47,20 @@ std::string as_shown(std::string_view number, char decimal_mark) {
 class XlsxReader final : public Reader {
  public:
   explicit XlsxReader(Reading& reading)
-      : reading_(reading), options_(reading.options, ','), decimal_mark_(options_.decimal_mark.value_or('.')) {}
+      : reading_(reading), options_(reading.options, ','), number_mark_(options_.decimal_mark.value_or('.')) {}
 
   Inference infer(Extent extent) override {
     seen_names_ = {};
     seen_.clear();
     Inference inference{.settled = survey(extent)};
     std::vector<Field> fields;
+    text_marks_.clear();
     for (std::size_t i = 0; i < seen_.size(); ++i) {
       if (!seen_[i].is_column) continue;
       const std::string& name = seen_names_.fields[i].name;
       CellFacts::Verdict verdict = seen_[i].verdict(name);
       fields.push_back({name, verdict.type});
+      text_marks_.push_back(seen_[i].cells.has_decimal_commas() ? ',' : options_.decimal_mark);
       inference.wavers |= verdict.wavers;
       if (!verdict.warning) continue;
       verdict.warning->span = reading_.span.place();
@@ -92,6 +94,7 @@ class XlsxReader final : public Reader {
         : reader_(&reader),
           wanted_(std::move(wanted)),
           table_(reader.workbook(wanted_.file), reader.options_, reader.reading_, wanted_.file) {
+      reader.warn_of_other_sheets(wanted_.file);
       const CsvLayout& layout = table_.layout();
       const Places fields = match(layout, *wanted_.type);
       for (std::size_t column = 0; column < fields.size(); ++column) {
@@ -177,7 +180,7 @@ class XlsxReader final : public Reader {
   }
 
   void observe(const SheetRows& rows, const Places& places, Ordinal first_ordinal) {
-    const CellRules rules{reading_.dates, decimal_mark_};
+    const CellRules rules{reading_.dates, options_.decimal_mark};
     for (const SheetRows::Line& row : rows.rows) {
       for (const SheetCell& cell : rows.cells_of(row)) {
         SheetColumnFacts& facts = seen_[*places[cell.column]];
@@ -220,7 +223,7 @@ class XlsxReader final : public Reader {
       if (!builder.is_read() || (cell.form != Form::uncomputed && is_null(rows.text_of(cell)))) continue;
       builder.pad_to(records.size(), State::null);
       try {
-        push(builder, cell.form, rows.text_of(cell));
+        push(builder, cell.form, rows.text_of(cell), text_marks_.empty() ? options_.decimal_mark : text_marks_[*field]);
       } catch (const BadValue& bad) {
         DataPlace place = locate(wanted.file, row.number);
         place.path = spell_name(name);
@@ -234,7 +237,7 @@ class XlsxReader final : public Reader {
     return std::nullopt;
   }
 
-  void push(ColumnBuilder& builder, Form form, std::string_view text) const {
+  void push(ColumnBuilder& builder, Form form, std::string_view text, std::optional<char> text_mark) const {
     const Type& type = builder.type();
     if (form == Form::uncomputed) {
       throw BadValue("a formula was saved without its result", "open the workbook in a spreadsheet, and save it again");
@@ -242,10 +245,17 @@ class XlsxReader final : public Reader {
     if ((form == Form::time && type.kind == Kind::time) || (form == Form::timestamp && type.is_timestamp())) {
       return push_parsed(builder, text, Rounding::forbid);
     }
-    if (form == Form::number && type.is_exact() && !type.inferred) {
-      return push_cell(builder, as_shown(text, decimal_mark_), decimal_mark_, reading_.dates);
-    }
-    push_cell(builder, text, decimal_mark_, reading_.dates);
+    if (form != Form::number || type.inferred) return push_cell(builder, text, text_mark, reading_.dates);
+    push_cell(builder, type.is_exact() ? as_shown(text, number_mark_) : text, number_mark_, reading_.dates);
+  }
+
+  void warn_of_other_sheets(std::size_t file) {
+    const std::vector<std::string> names = workbook(file)->sheet_names;
+    if (names.size() == 1 || reading_.options.find("sheet") != nullptr) return;
+    reading_.context.warn(warning("other-sheets", reading_.span,
+                                  fmt::format("only the first of the sheets {} is read", join(names, ", ")),
+                                  "name the one that is meant with the option `sheet`"),
+                          0, reading_.ordinals[file]);
   }
 
   void warn_of_error(std::string_view column, Ordinal ordinal) const {
@@ -269,7 +279,8 @@ class XlsxReader final : public Reader {
 
   Reading& reading_;
   CsvOptions options_;
-  char decimal_mark_;
+  char number_mark_;                             // with which the cells that are numbers are written
+  std::vector<std::optional<char>> text_marks_;  // for each inferred field
   Type seen_names_;
   std::vector<SheetColumnFacts> seen_;
 

@@ -100,12 +100,10 @@ std::uint64_t number_or_zero(std::string_view text) {
   return std::from_chars(text.data(), end, number).ptr == end ? number : 0;
 }
 
-std::string choose_sheet(const Archive& archive, const SmallPart& book, std::span<const Relation> relations,
-                         const Yaml* option) {
-  std::vector<std::string> names;
+std::string choose_sheet(const Archive& archive, std::span<const std::string> names, const SmallPart& book,
+                         std::span<const Relation> relations, const Yaml* option) {
   std::vector<const Relation*> sheets;
   for (const Index sheet : book.find({"sheets", "sheet"})) {
-    names.push_back(book.text(sheet, "@name"));
     sheets.push_back(find_relation(relations, &Relation::id, book.text(sheet, "@id")));
   }
   const auto has_cells = [](const Relation* sheet) { return sheet != nullptr && sheet->kind == "worksheet"; };
@@ -147,7 +145,8 @@ Workbook::Workbook(const InputFile& file, const Yaml* sheet, const Context& cont
   if (main == nullptr) throw archive.damage("it names no main part");
   const SmallPart book(archive, main->part, context);
   const std::vector<Relation> relations = read_relations(archive, main->part, context);
-  sheet_part = choose_sheet(archive, book, relations, sheet);
+  for (const Index each : book.find({"sheets", "sheet"})) sheet_names.push_back(book.text(each, "@name"));
+  sheet_part = choose_sheet(archive, sheet_names, book, relations, sheet);
   for (const Index settings : book.find({"workbookPr"})) {
     const std::string flag = book.text(settings, "@date1904");
     counts_from_1904 |= flag == "1" || flag == "true";

@@ -13,6 +13,7 @@ struct Workbook {
   Workbook(const InputFile& file, const Yaml* sheet, const Context& context);
 
   Archive archive;
+  std::vector<std::string> sheet_names;
   std::string sheet_part;
   bool counts_from_1904 = false;
   std::vector<NumberStyle> styles;
