@@ -92,7 +92,7 @@ FlagGroup recipe_flags() {
 
 int run_recipe(const Mapping& mapping, const Arguments& arguments, Console& console) {
   if (arguments.has("emit-mapping")) {
-    console.print(mapping.text);
+    console.print(text_without_secrets(mapping));
     return 0;
   }
   if (arguments.value("output").value_or("-") == "-" && isatty(STDOUT_FILENO) == 1) console.hide_progress();

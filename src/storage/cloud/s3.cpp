@@ -78,7 +78,7 @@ class Upload final : public PendingFile {
   std::shared_ptr<arrow::io::OutputStream> stream_;
   std::string part_;
   std::size_t parts_ = 0;
-  std::shared_ptr<const Extent> last_part_;
+  std::shared_ptr<const SpilledBytes> last_part_;
   std::size_t last_size_ = 0;
 };
 
