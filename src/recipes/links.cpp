@@ -19,6 +19,7 @@ struct Candidate {
 std::string letters_of(std::string_view name) {
   std::string letters = fold_case(name);
   std::erase_if(letters, [](char c) { return !is_word_byte(c) || c == '_'; });
+  for (char& c : letters) c = is_letter(c) ? static_cast<char>(c - 'A' + 'a') : c;
   return letters;
 }
 
