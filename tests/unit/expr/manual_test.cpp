@@ -17,7 +17,8 @@ constexpr std::string_view kIntroduction = R"(# Functions
 <!-- Made from the tables in src/expr. `TREEFOLD_UPDATE=1 make test` rewrites it. -->
 
 Names ignore letter case. A null argument gives null, unless the entry says otherwise. Results are shown as JSON.
-[Expressions](expressions.md) has the syntax, the rules for types, and the date formats.
+[Expressions](expressions.md) has the syntax, the rules for types, and the date formats. It also has
+`POSITION` and `ROW_ID`, which take a source and not a value.
 )";
 
 constexpr std::string_view kTableHead = "\n| written | gives | example | result |\n|---|---|---|---|\n";
