@@ -38,7 +38,7 @@ bool JsonPruner::copy_children(JsonCursor& cursor, std::size_t depth) {
   out_.push_back(cursor.peek());
   JsonFrame frame = enter_container(cursor, depth, needs_length);
   bool has_kept = false;
-  for (bool next = !cursor.accept(frame.closer); next; next = cursor.more(frame.closer)) {
+  for (bool next = !cursor.accept(frame.closer); next; next = has_more_children(cursor, frame)) {
     const std::size_t size_before = out_.size();
     if (has_kept) out_.push_back(',');
     if (frame.closer == '}') {

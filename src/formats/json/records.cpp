@@ -137,7 +137,7 @@ class ChunkWalk {
     const PathMatcher& path = selection_.split;
     PathMatcher::States states = selection_.at_root(cursor.peek());
     if (!frames_.empty()) {
-      JsonFrame& parent = frames_.back();
+      const JsonFrame& parent = frames_.back();
       states = path.below(parent.states, next_child(cursor, parent, path.needs_value(parent.states), key_));
     }
     const JsonCursor::Mark start = cursor.mark();
@@ -153,7 +153,7 @@ class ChunkWalk {
       frame.states = states;
       if (!cursor.accept(frame.closer)) return frames_.push_back(frame);
     }
-    while (!frames_.empty() && !cursor.more(frames_.back().closer)) frames_.pop_back();
+    while (!frames_.empty() && !has_more_children(cursor, frames_.back())) frames_.pop_back();
   }
 
   void visit_record(JsonCursor& cursor) {

@@ -26,8 +26,8 @@ JsonFrame enter_container(JsonCursor& cursor, std::size_t depth, bool needs_leng
   return frame;
 }
 
-PathMatcher::Child next_child(JsonCursor& cursor, JsonFrame& parent, bool needs_value, std::string& key) {
-  PathMatcher::Child child{.index = parent.index++, .length = parent.length};
+PathMatcher::Child next_child(JsonCursor& cursor, const JsonFrame& parent, bool needs_value, std::string& key) {
+  PathMatcher::Child child{.index = parent.index, .length = parent.length};
   if (parent.closer == '}') child.key = cursor.key();
   if (!needs_value) return child;
   if (child.key) child.key = key.assign(*child.key);  // the cursor's next string may overwrite it

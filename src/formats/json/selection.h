@@ -27,7 +27,7 @@ struct JsonSelection {
 struct JsonFrame {
   char closer;
   PathMatcher::States states = 0;
-  std::uint64_t index = 0;   // of its next child
+  std::uint64_t index = 0;   // of the child that is being read
   std::uint64_t length = 0;  // where the path needs it
 };
 // From the outermost in.
@@ -39,7 +39,12 @@ inline char closer_of(char opener) { return opener == '{' ? '}' : ']'; }
 // Takes the opening bracket of a container that lies `depth` levels deep.
 JsonFrame enter_container(JsonCursor& cursor, std::size_t depth, bool needs_length);
 // Leaves the cursor on the child's value. The child may refer to `key`.
-PathMatcher::Child next_child(JsonCursor& cursor, JsonFrame& parent, bool needs_value, std::string& key);
+PathMatcher::Child next_child(JsonCursor& cursor, const JsonFrame& parent, bool needs_value, std::string& key);
+// After a child: takes the comma and says true, or else takes the closing bracket.
+inline bool has_more_children(JsonCursor& cursor, JsonFrame& parent) {
+  ++parent.index;
+  return cursor.more(parent.closer);
+}
 // Takes the next value, and gives it as it is written.
 std::string_view take_value_text(JsonCursor& cursor);
 
