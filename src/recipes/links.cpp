@@ -72,8 +72,8 @@ std::optional<Candidate> judge(const ColumnSample& own, const ColumnSample& key,
   const std::size_t held = key.count_held(own);
   const std::optional<Evidence> by_name = evidence_of_names(own.field.name, key.field.name, parent);
   const bool has_no_values = tried == 0 || key.first_values.empty();
-  const std::string share =
-      fmt::format("{} of {} tried {} there", held, counted(tried, "value"), held == 1 ? "is" : "are");
+  const std::string share = fmt::format("{} of {} tried {} there", fmt::group_digits(held), counted(tried, "value"),
+                                        held == 1 ? "is" : "are");
   if (by_name && has_no_values) return Candidate{{.reason = "by the names; there are no values to try"}, *by_name};
   if (by_name == Evidence::names_the_parent ? held > 0 : by_name && !key.repeats && held * 2 >= tried) {
     return Candidate{{.reason = "by the names; " + share}, *by_name};

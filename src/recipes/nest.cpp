@@ -11,6 +11,23 @@ namespace {
 
 std::string reference(std::string_view name) { return spell_yaml(spell_name(name)); }
 
+// An entry `orders.zip` of `types` is for the table `orders` alone.
+std::vector<Input> with_own_types(std::vector<Input> tables, const std::vector<std::string>& names) {
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const auto option = std::ranges::find(tables[i].options, "types", &Option::key);
+    auto* types = option == tables[i].options.end() ? nullptr : std::get_if<Option::Pairs>(&option->value);
+    if (types == nullptr) continue;
+    for (const auto& [path, type] : std::exchange(*types, {})) {
+      const auto owner =
+          std::ranges::find_if(names, [&](const std::string& name) { return path.starts_with(name + "."); });
+      if (owner == names.end()) types->emplace_back(path, type);
+      if (owner != names.end() && *owner == names[i]) types->emplace_back(path.substr(owner->size() + 1), type);
+    }
+    if (types->empty()) tables[i].options.erase(option);
+  }
+  return tables;
+}
+
 class NestWriter {
  public:
   explicit NestWriter(const std::vector<LinkedSample>& tables) : tables_(&tables), choices_(tables.size()) {}
@@ -70,12 +87,15 @@ Nesting nest_mapping(const std::vector<Input>& tables, const std::vector<std::st
         .with_hint("name the files, each parent before its children");
   }
   Namer datasets;
+  std::vector<std::string> names;
+  names.reserve(tables.size());
+  for (const Input& input : tables) names.push_back(datasets.claim(stem_of(input)));
+  const std::vector<Input> inputs = with_own_types(tables, names);
   std::vector<LinkedSample> samples;
   std::string sources;
-  for (TableSample& columns : sample_tables(tables, settings)) {
-    const Input& input = tables[samples.size()];
-    samples.push_back({datasets.claim(stem_of(input)), std::move(columns)});
-    sources += source_text(samples.back().name, input);
+  for (TableSample& columns : sample_tables(inputs, settings)) {
+    sources += source_text(names[samples.size()], inputs[samples.size()]);
+    samples.push_back({names[samples.size()], std::move(columns)});
   }
   link_tables(samples, links);
   NestWriter writer(samples);

@@ -44,7 +44,7 @@ class NodeBinder {
   NodeBinder(const NodeSyntax& node, std::string label, const Viewpoint* outer, StepState& step)
       : node_(&node), step_(&step), scope_{.node = &node, .label = std::move(label), .outer = outer} {
     scope_.rows = &scope_;
-    scope_.bind_output = [this](Output& output, const Span& use) { return bind_output(output, use); };
+    scope_.bind_output = [this](OutputField& output, const Span& use) { return bind_output(output, use); };
   }
   NodeBinder(const NodeBinder&) = delete;
   NodeBinder& operator=(const NodeBinder&) = delete;
@@ -113,7 +113,7 @@ class NodeBinder {
     } else if (copies_whole_element()) {
       value = refer_to(scope_.sources.front().levels.back(), node_->span);
     } else {
-      for (Output& output : scope_.outputs) errors_.attempt([&] { bind_output(output, output.span); });
+      for (OutputField& output : scope_.outputs) errors_.attempt([&] { bind_output(output, output.span); });
       errors_.raise();
       value = node_->gives_its_field ? scope_.outputs.front().value : bind_record();
     }
@@ -148,7 +148,7 @@ class NodeBinder {
     return reference;
   }
 
-  ExprPtr bind_output(Output& output, const Span& use) {
+  ExprPtr bind_output(OutputField& output, const Span& use) {
     if (output.error) throw Error(*output.error);
     if (output.value) return output.value;
     if (output.is_open || open_.size() > kMaxNesting) throw loop_error(output, use);
@@ -164,7 +164,7 @@ class NodeBinder {
     return bind_output(output, use);
   }
 
-  [[nodiscard]] Error loop_error(const Output& output, const Span& use) const {
+  [[nodiscard]] Error loop_error(const OutputField& output, const Span& use) const {
     if (!output.is_open) {
       return mapping_error("too-deep", use, "more than 1,000 fields wait for a later one")
           .with_hint("put each field after those that it uses");
@@ -174,14 +174,14 @@ class NodeBinder {
                                      join({std::ranges::find(open_, output.name), open_.end()}, " -> "), output.name));
   }
 
-  ExprPtr assign(const Output& output, ExprPtr expr) {
+  ExprPtr assign(const OutputField& output, ExprPtr expr) {
     Expr reference = *make_slot(output.slot, expr->type, output.span, "the field " + output.name);
     reference.name = scope_.label + "." + output.name;
     ops.push_back({Compute{output.slot, std::move(expr)}});
     return share(std::move(reference));
   }
 
-  ExprPtr bind_field(Output& output) {
+  ExprPtr bind_field(OutputField& output) {
     const FieldSyntax& field = *output.syntax;
     if (field.error) throw Error(*field.error);
     Viewpoint view{.scope = &scope_, .phase = Phase::fields, .self = &output};
@@ -202,7 +202,7 @@ class NodeBinder {
     return view.self_value;
   }
 
-  ExprPtr bind_nest(const NodeSyntax& node, const Output& output, const Viewpoint& view) {
+  ExprPtr bind_nest(const NodeSyntax& node, const OutputField& output, const Viewpoint& view) {
     const Slot slot = step_->new_slot();
     NodeBinder inner(node, scope_.label + "." + output.name, &view, *step_);
     inner.bind();
@@ -225,7 +225,7 @@ class NodeBinder {
       type.fields.push_back(std::move(field));
       record.fields.push_back(std::move(expr));
     };
-    for (const Output& output : scope_.outputs) {
+    for (const OutputField& output : scope_.outputs) {
       const TypePtr& own = output.value->type;
       if (!output.inlined || own->kind != Kind::structure) {
         add({output.name, own, output.inlined, output.syntax == nullptr ? "" : output.syntax->description},

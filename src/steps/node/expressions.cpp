@@ -192,7 +192,7 @@ Expansion ExprBinder::rows_of_group(const Expr& aggregate) const {
   const Scope& rows = *from_->scope->rows;
   for (const Viewpoint* view = from_; view != nullptr; view = view->outer()) {
     each_free_slot(aggregate, [&](Slot slot) {
-      const auto output = std::ranges::find(view->scope->outputs, slot, &Output::slot);
+      const auto output = std::ranges::find(view->scope->outputs, slot, &OutputField::slot);
       if (output == view->scope->outputs.end()) return;
       throw mapping_error("aggregate-of-field", aggregate.span,
                           fmt::format("the field {} has one value for the whole group, so {} cannot run over it",

@@ -79,9 +79,9 @@ ExprPtr only_column(const Syntax& name, std::span<const SourceView> sources, Can
   return found;
 }
 
-Output* output_named(std::string_view name, const Viewpoint& view, Match match, bool with_self) {
-  Output* found = nullptr;
-  for (Output& output : view.scope->outputs) {
+OutputField* output_named(std::string_view name, const Viewpoint& view, Match match, bool with_self) {
+  OutputField* found = nullptr;
+  for (OutputField& output : view.scope->outputs) {
     if (!matches(output.name, name, match) || (&output == view.self && !with_self)) continue;
     if (found != nullptr) return nullptr;
     found = &output;
@@ -91,7 +91,7 @@ Output* output_named(std::string_view name, const Viewpoint& view, Match match, 
 
 ExprPtr output_value(const Syntax& name, const Viewpoint& view, Match match) {
   if (view.phase == Phase::rows) return nullptr;
-  Output* output = output_named(name.name, view, match, view.self_value != nullptr);
+  OutputField* output = output_named(name.name, view, match, view.self_value != nullptr);
   if (output == nullptr) return nullptr;
   Expr reference = output == view.self ? *view.self_value : *view.scope->bind_output(*output, name.span);
   reference.span = name.span;
@@ -100,7 +100,7 @@ ExprPtr output_value(const Syntax& name, const Viewpoint& view, Match match) {
 
 void check_aggregated_array(const Syntax& name, const Expr& column, const Viewpoint& view) {
   if (!column.type->is_list() || view.phase == Phase::rows) return;
-  Output* output = output_named(name.name, view, Match::exact, false);
+  OutputField* output = output_named(name.name, view, Match::exact, false);
   if (output == nullptr || output->syntax == nullptr || output->is_open) return;
   const FieldSyntax& field = *output->syntax;
   if (field.value && field.value->form != Syntax::Form::call && field.value->name == name.name) return;
@@ -178,7 +178,7 @@ Found look_up_output(const Syntax& name, const Viewpoint& node, const Viewpoint&
   const Viewpoint* inner = &from;
   while (inner != nullptr && inner->outer() != &node) inner = inner->outer();
   for (const Match match : kMatches) {
-    const Output* output = node.phase == Phase::rows ? nullptr : output_named(name.name, node, match, true);
+    const OutputField* output = node.phase == Phase::rows ? nullptr : output_named(name.name, node, match, true);
     if (output != nullptr && output == node.self && inner != nullptr) return {.node = inner};
     if (ExprPtr value = output_value(name, node, match)) return {.value = std::move(value)};
   }
@@ -188,7 +188,7 @@ Found look_up_output(const Syntax& name, const Viewpoint& node, const Viewpoint&
     return {.node = &node};
   }
   std::vector<std::string> names;
-  for (const Output& output : scope.outputs) names.push_back(output.name);
+  for (const OutputField& output : scope.outputs) names.push_back(output.name);
   if (node.phase == Phase::rows || (node.self != nullptr && node.self->name == name.name)) {
     throw mapping_error("field-not-ready", name.name_span,
                         fmt::format("the field {}.{} does not exist yet at this point", scope.label, name.name))
@@ -217,7 +217,7 @@ Error unknown_field_error(const Syntax& name, NameUse use, const Viewpoint& from
         std::ranges::for_each(level.type->field_names(), add);
       if (use.is_dotted) add(source.alias.empty() ? source.dataset : source.alias);
     }
-    for (const Output& output : view->scope->outputs) {
+    for (const OutputField& output : view->scope->outputs) {
       if (&output != view->self && output.name != name.name) add(output.name);
     }
   }

@@ -24,7 +24,7 @@ class OutputLister {
     }
     check_excepted();
     check_repeats();
-    for (Output& output : outputs_) {
+    for (OutputField& output : outputs_) {
       output.slot = step_->new_slot();
       scope_->outputs.push_back(std::move(output));
     }
@@ -32,8 +32,8 @@ class OutputLister {
 
  private:
   void add_named(const FieldSyntax& field) {
-    Output named{.name = field.name.value, .span = field.name.span, .syntax = &field};
-    const auto is_its_copy = [&](const Output& output) { return output.copied && output.name == named.name; };
+    OutputField named{.name = field.name.value, .span = field.name.span, .syntax = &field};
+    const auto is_its_copy = [&](const OutputField& output) { return output.copied && output.name == named.name; };
     const auto copy = copied_names_.contains(named.name) ? std::ranges::find_if(outputs_, is_its_copy) : outputs_.end();
     if (copy == outputs_.end()) {
       outputs_.push_back(std::move(named));
@@ -68,7 +68,7 @@ class OutputLister {
   void copy_members(const ExprPtr& of, bool deep, bool merges_shared) {
     for (std::size_t i = 0; i < of->type->fields.size(); ++i) {
       const Field& field = of->type->fields[i];
-      Output output{
+      OutputField output{
           .name = field.name, .span = of->span, .copied = refer_to_member(of, i, of->span), .inlined = field.inlined};
       if (deep && field.type->is_nested()) {
         if (field.type->kind == Kind::structure && !is_excepted(output)) copy_members(output.copied, true, false);
@@ -89,13 +89,13 @@ class OutputLister {
            });
   }
 
-  void copy(Output output) {
+  void copy(OutputField output) {
     if (is_excepted(output)) return;
     copied_names_.insert(output.name);
     outputs_.push_back(std::move(output));
   }
 
-  bool is_excepted(const Output& output) {
+  bool is_excepted(const OutputField& output) {
     seen_.push_back(output.name);
     bool found = false;
     for (std::size_t i = 0; i < excepted_.size(); ++i) {
@@ -105,7 +105,7 @@ class OutputLister {
   }
 
   // An item of `except` is a name as it stands, or a reference.
-  bool names(const Text& item, const Output& output) {
+  bool names(const Text& item, const OutputField& output) {
     if (item.value == output.name) return true;
     if (equal_ignoring_case(item.value, output.name)) {
       const Expr& copied = *output.copied;
@@ -137,8 +137,8 @@ class OutputLister {
   }
 
   void check_repeats() const {
-    std::map<std::string_view, const Output*> earlier;
-    for (const Output& output : outputs_) {
+    std::map<std::string_view, const OutputField*> earlier;
+    for (const OutputField& output : outputs_) {
       const auto [first, is_new] = earlier.emplace(output.name, &output);
       if (is_new) continue;
       const Error error =
@@ -154,7 +154,7 @@ class OutputLister {
   Scope* scope_;
   StepState* step_;
   Viewpoint view_;
-  std::vector<Output> outputs_;
+  std::vector<OutputField> outputs_;
   std::set<std::string> copied_names_;
   std::set<std::string> shared_copied_;
   std::vector<bool> excepted_;

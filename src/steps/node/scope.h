@@ -59,7 +59,7 @@ struct SourceView {
   std::vector<std::string> shared;  // its columns that `using` made one with those of the earlier sources
 };
 
-struct Output {
+struct OutputField {
   std::string name;
   Span span;
   Slot slot = 0;
@@ -83,8 +83,8 @@ enum class Phase : std::uint8_t {
 struct Viewpoint {
   Scope* scope = nullptr;
   Phase phase = Phase::rows;
-  const Output* self = nullptr;  // which does not see itself,
-  ExprPtr self_value;            // but for its null_if and omit_if, which see this
+  const OutputField* self = nullptr;  // which does not see itself,
+  ExprPtr self_value;                 // but for its null_if and omit_if, which see this
 
   [[nodiscard]] const Viewpoint* outer() const;
 };
@@ -97,8 +97,8 @@ struct Scope {
 
   std::vector<SourceView> sources;
   std::optional<Slot> group;
-  std::deque<Output> outputs;
-  std::function<ExprPtr(Output&, const Span& use)> bind_output;
+  std::deque<OutputField> outputs;
+  std::function<ExprPtr(OutputField&, const Span& use)> bind_output;
 };
 
 inline const Viewpoint* Viewpoint::outer() const { return scope->outer; }

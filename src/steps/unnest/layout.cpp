@@ -63,7 +63,7 @@ class Planner {
     const Type& type = *place.type;
     if (!type.is_nested()) return type.kind == Kind::json ? Spot::Form::json_cell : Spot::Form::cell;
     if (type.kind == Kind::structure && place.words.empty()) return Spot::Form::object;
-    if (rules_->max_depth && place.depth >= *rules_->max_depth) return Spot::Form::json_cell;
+    if (place.depth >= rules_->max_depth) return Spot::Form::json_cell;
     return type.is_list() ? Spot::Form::list : Spot::Form::object;
   }
 

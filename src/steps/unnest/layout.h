@@ -67,7 +67,7 @@ struct LayoutRules {
   std::string name;
   std::string separator;
   bool has_uuids = false;
-  std::optional<std::uint64_t> max_depth;
+  std::uint64_t max_depth = 100;  // a mapping that rebuilds many more levels is too deep for the YAML parser
   std::vector<Route> carry;
   std::vector<Route> include;
   std::vector<Route> exclude;
