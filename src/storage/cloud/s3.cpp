@@ -18,6 +18,14 @@ Spill& last_parts() {
   return *spill;
 }
 
+// Arrow's destructor would complete the upload, with a part of the data, if the server came back.
+void abandon(std::shared_ptr<arrow::io::OutputStream> stream) {
+  static auto& abandoned = *new std::vector<std::shared_ptr<arrow::io::OutputStream>>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  abandoned.push_back(std::move(stream));
+}
+
 class Upload final : public PendingFile {
  public:
   Upload(const Bucket& bucket, std::string address) : bucket_(bucket), address_(std::move(address)) {
@@ -29,12 +37,7 @@ class Upload final : public PendingFile {
   ~Upload() override {
     if (stream_->closed()) return;
     std::ignore = stream_->Flush();
-    if (stream_->Abort().ok()) return;
-    // Arrow's destructor would complete the upload, with a part of the data, if the server came back.
-    static auto& abandoned = *new std::vector<std::shared_ptr<arrow::io::OutputStream>>;
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    abandoned.push_back(std::move(stream_));
+    if (!stream_->Abort().ok()) abandon(std::move(stream_));
   }
 
   void write(std::string_view bytes) override {
