@@ -57,7 +57,6 @@ void XmlCutter::on_start(std::string_view name, XmlAttributes attributes) {
 
 // For the root, and for a child of the last of `open_`. Says whether it is a record.
 bool XmlCutter::enter(std::string_view name) {
-  constexpr std::size_t kMostNames = 10;
   XmlPath::States states = PathMatcher::kRoot;
   if (open_.empty()) {
     root_name_ = name;
@@ -65,10 +64,8 @@ bool XmlCutter::enter(std::string_view name) {
     if (split_ == nullptr) return false;
     const std::string original = name.find("_x") == std::string_view::npos ? "" : original_name(name);
     if (!original.empty()) name = original;
-    if (records_ == 0 && open_.size() == 1 && names_in_root_.size() < kMostNames &&
-        std::ranges::count(names_in_root_, name) == 0) {
-      names_in_root_.emplace_back(name);
-    }
+    root_has_children_ = true;
+    root_holds_its_name_ |= open_.size() == 1 && name == root_name_;
     states = split_->selected(open_.back().way, name) | split_->handed_down(open_.back().way);
     if (states == 0) return false;
   }
@@ -108,20 +105,20 @@ void XmlCutter::warn_of_mixed_text(XmlTree::Index element) const {
 }
 
 void XmlCutter::report_no_match() const {
+  if (!root_has_children_) return;  // a document without records
   const DocumentPath& path = split_->parsed();
-  const std::string message = fmt::format("the path {} of `split` matches nothing in {}", excerpt(path.text.value),
-                                          reading_->files[file_].name());
-  if (names_in_root_.empty()) return;  // a document without records
+  const std::string message =
+      fmt::format("the split path {} matches nothing in {}", excerpt(path.text.value), reading_->files[file_].name());
   const PathSegment& first = path.segments.front();
-  if (first.is(PathSelector::Form::key) && first.selectors.front().name == root_name_ &&
-      std::ranges::count(names_in_root_, root_name_) == 0) {
+  if (first.is(PathSelector::Form::key) && first.selectors.front().name == root_name_ && !root_holds_its_name_) {
     throw mapping_error("no-match", path.span_of(first), message)
         .with_hint(fmt::format("$ is already the root element <{}>, so write ${}", root_name_,
                                path.text.value.substr(first.offset + first.length)));
   }
-  reading_->context.warn(warning("no-match", path.text.span, message,
-                                 fmt::format("$ is the root element <{}>, which holds {}; letter case counts",
-                                             root_name_, join(names_in_root_, ", "))));
+  // The source warns if it has no record at all.
+  if (reading_->files.size() == 1) return;
+  reading_->context.warn(
+      warning("no-match", path.text.span, message, fmt::format("$ is its root element <{}>", root_name_)));
 }
 
 }  // namespace treefold

@@ -61,7 +61,8 @@ class XmlCutter final : private XmlParser {
   std::uint64_t needed_from_ = 0;
 
   std::string root_name_;
-  std::vector<std::string> names_in_root_;  // the first few
+  bool root_has_children_ = false;
+  bool root_holds_its_name_ = false;
 };
 
 }  // namespace treefold
