@@ -6,7 +6,8 @@ dependencies:
   - python=3.12
   - pytest=9.1
   - fastavro=1.12
-  - cramjam=2  # its snappy
+  - cramjam=2.11  # its snappy
+  - zstandard=0.25  # its zstd
   - pyarrow-core=25
   - minio=7.2  # the client
   - azure-storage-blob=12

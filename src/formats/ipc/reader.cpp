@@ -46,13 +46,21 @@ Column records_of(const arrow::RecordBatch& batch, const TypePtr& type, const Us
   return records;
 }
 
+std::string magic_at(const RandomInput& input, std::uint64_t offset) {
+  std::string magic(kFileMagic.size(), '\0');
+  magic.resize(input.read_at(offset, magic));
+  return magic;
+}
+
 class IpcFile final : public TypedFile {
  public:
   explicit IpcFile(const std::shared_ptr<const RandomInput>& input) : input_(arrow_input(input)) {
-    std::string start(kFileMagic.size(), '\0');
-    start.resize(input->read_at(0, start));
+    const std::string start = magic_at(*input, 0);
     if (start.starts_with(kFirstFeatherMagic)) throw DamagedFile("it is Feather 1, and only Feather 2 is Arrow IPC");
     is_stream_ = start != kFileMagic;
+    if (!is_stream_ && magic_at(*input, input->size() - kFileMagic.size()) != kFileMagic) {
+      throw DamagedFile("its footer is missing");
+    }
     open({});
     type_ = from_arrow_schema(is_stream_ ? *stream_->schema() : *file_->schema());
   }

@@ -41,7 +41,7 @@ struct OrcReading {
 Column from_orc_batch(const orc::ColumnVectorBatch& batch, std::size_t rows, const orc::Type& stored,
                       const TypePtr& type, const OrcReading& reading);
 
-// In a handler: throws a resource error if liborc failed for want of the time zone database.
+// Throws a resource error if liborc failed for want of the time zone database.
 void check_time_zones_found(const std::exception& failure);
 
 }  // namespace treefold

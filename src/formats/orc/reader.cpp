@@ -1,5 +1,6 @@
 // liborc decodes a file's rows in order, and its batches point into its own buffers. So a piece is made into
 // columns at once, and only what follows runs on all cores.
+#include <orc/Exceptions.hh>
 #include <orc/OrcFile.hh>
 
 #include "base/errors.h"
@@ -101,7 +102,11 @@ class OrcFile final : public TypedFile {
   OrcFile(const InputFile& input, const Context& context, std::optional<OrcColumnIds>& nanosecond_columns) {
     auto stream = std::make_unique<OrcInput>(input);
     if (stream->getLength() == 0) throw DamagedFile("it is empty");
-    file_ = orc::createReader(std::move(stream), orc::ReaderOptions().setMemoryPool(pool_));
+    try {
+      file_ = orc::createReader(std::move(stream), orc::ReaderOptions().setMemoryPool(pool_));
+    } catch (const orc::ParseError& failure) {
+      throw DamagedFile(fmt::format("its footer is missing or damaged ({})", failure.what()));
+    }
     from_orc_type(file_->getType(), {});  // refuses what is too deep, before liborc walks it
     if (!nanosecond_columns) nanosecond_columns = with_time_zones([&] { return find_nanosecond_columns(context); });
     reading_.nanosecond_columns = *nanosecond_columns;
