@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Time Treefold beside its fastest peers on the same files, after checking that the answers agree.
 
-A workload is a folder here with mapping.yaml, the same job for the peers (duckdb.sql, and perhaps with_polars.py),
+A workload is a folder here with mapping.yaml, the same job for the peers (duckdb.sql, with_PEER.py),
 and answer.sql, a checksum of the output. No contender is told the schema. The peers may write rows and array elements
 in any order, while Treefold keeps the input's. The peers and the data are set up once, in .cache/bench.
+A prepare.py makes an input of its own from the generated data.
 A baseline.yaml is one more peer: Treefold itself, reaching the same answer in a plainer way.
 """
 
@@ -63,12 +64,23 @@ def generate_data(scale: float) -> Path:
     return data
 
 
+def prepare(workload: Path, data: Path) -> None:
+    recipe = workload / "prepare.py"
+    stamp = data / workload.name
+    if recipe.exists() and not (is_made_from(stamp, recipe) and is_made_from(stamp, HERE / "generate.sql")):
+        print(f"preparing the input of {workload.name}", file=sys.stderr)
+        subprocess.run([PEERS / "bin/python", recipe], cwd=data, check=True)
+        stamp.mkdir(exist_ok=True)
+        shutil.copy(recipe, stamp)
+        shutil.copy(HERE / "generate.sql", stamp)
+
+
 def peers_of(workload: Path) -> dict[str, Command]:
     peers: dict[str, Command] = {}
     if (workload / "duckdb.sql").exists():
         peers["duckdb"] = [*DUCKDB, "-cmd", "SET preserve_insertion_order = false", "-f", str(workload / "duckdb.sql")]
-    if (workload / "with_polars.py").exists():
-        peers["polars"] = [str(PEERS / "bin/python"), str(workload / "with_polars.py")]
+    for script in sorted(workload.glob("with_*.py")):
+        peers[script.stem.removeprefix("with_")] = [str(PEERS / "bin/python"), str(script)]
     return peers
 
 
@@ -101,6 +113,7 @@ def time_in_turns(contenders: dict[str, Command], data: Path, runs: int) -> dict
 
 def compare(name: str, data: Path, args: argparse.Namespace) -> bool:
     workload = HERE / name
+    prepare(workload, data)
     shutil.copyfile(workload / "mapping.yaml", data / "mapping.yaml")
     limit = ["--memory-limit", args.memory_limit] if args.memory_limit else []
     peers = peers_of(workload)
