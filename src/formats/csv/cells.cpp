@@ -12,10 +12,11 @@ DecodedCells decode_cells(CsvTable& table, std::size_t column, const TypePtr& ty
   ColumnBuilder builder(type);
   builder.reserve(table.size());
   std::vector<BadValue> misfits;
+  const bool mark_is_stated = reading.options.find("decimal_mark") != nullptr;
   const auto push_unusual = [&](std::size_t row, std::string_view text) {
     if (!misfits.empty() && !reading.rejects.are_allowed()) return;
     try {
-      push_cell(builder, text, decimal_mark, reading.dates);
+      push_cell(builder, text, decimal_mark, reading.dates, mark_is_stated);
     } catch (const BadValue& bad) {
       misfits.push_back(bad);
       misfits.back().row = row;

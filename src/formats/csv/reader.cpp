@@ -62,7 +62,7 @@ class CsvReader final : public TextReader {
       // Neither a name nor a value: a delimiter at the end of each line makes no column.
       if (!seen_[i].is_named && verdict.type->kind == Kind::null) continue;
       fields.push_back({name, verdict.type});
-      decimal_marks_.push_back(options_.decimal_mark.value_or(seen_[i].facts.has_decimal_commas() ? ',' : '.'));
+      decimal_marks_.push_back(options_.decimal_mark.value_or(seen_[i].facts.decimal_mark(among_commas)));
       inference.wavers |= verdict.wavers;
       if (!verdict.warning) continue;
       verdict.warning->span = reading_.span.place();
@@ -107,7 +107,8 @@ class CsvReader final : public TextReader {
 
   void observe(Chunk& chunk, const CsvLayout& layout, std::span<const std::size_t> places) {
     CsvTable table(chunk, layout, options_.nulls, reading_.rejects);
-    const CellRules rules{reading_.dates, options_.decimal_mark, layout.dialect.delimiter};
+    const CellRules rules{reading_.dates, options_.decimal_mark, layout.dialect.delimiter,
+                          reading_.rejects.are_allowed() && reading_.options.find("types") != nullptr};
     for (std::size_t column = 0; column < places.size(); ++column) {
       CellFacts facts;
       table.each_value(column, [&](std::size_t row, std::string_view text) {

@@ -86,6 +86,7 @@ std::size_t count_title_rows(Sketches rows) {
 struct Trial {
   TableStart start;
   std::size_t score = 0;  // 0 for a single column
+  std::size_t misfits = 0;
 };
 
 std::optional<Trial> try_dialect(std::string_view head, bool is_whole, CsvDialect dialect, bool seeks_title) {
@@ -103,7 +104,8 @@ std::optional<Trial> try_dialect(std::string_view head, bool is_whole, CsvDialec
                          .empty_rows = header.blanks_above,
                          .title_is_doubtful = titles != 0 && (has_cells || !header.follows_blank),
                          .has_spaced_cells = table.size() > 1 && std::ranges::all_of(table, &Sketch::is_spaced)},
-               .score = header.cells > 1 ? count_fitting(table) : 0};
+               .score = header.cells > 1 ? count_fitting(table) : 0,
+               .misfits = table.size() - count_fitting(table)};
 }
 
 }  // namespace
@@ -114,9 +116,9 @@ std::optional<TableStart> sniff_table(std::string_view head, bool is_whole, cons
   for (const char delimiter : options.delimiter ? std::string_view(&*options.delimiter, 1) : kUsualDelimiters) {
     const auto trial = try_dialect(head, is_whole, {delimiter, options.quote}, seeks_title);
     if (!trial || (trial->score == 0 && delimiter != options.delimiter.value_or(','))) continue;
-    if (!best || trial->score > best->score) {
+    if (!best || trial->score > best->score || (trial->score == best->score && trial->misfits < best->misfits)) {
       best = trial;
-    } else if (trial->score == best->score) {
+    } else if (trial->score == best->score && trial->misfits == best->misfits) {
       best->start.rival_delimiter = delimiter;
     }
   }

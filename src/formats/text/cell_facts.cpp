@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "formats/text/cell_number.h"
 #include "values/calendar.h"
 #include "values/parse.h"
 
@@ -36,15 +37,36 @@ void CellFacts::observe_value(std::string_view text, Ordinal ordinal, const Cell
   } else if (parse_boolean(text)) {
     has_boolean_ = true;
   } else if (rules.decimal_mark || !observe_number(text, ',', ordinal, rules)) {
-    has_text_ = !is_null_word(text);
-    null_word_.keep_first(ordinal, text);
+    if (observe_formatted(text, rules.decimal_mark.value_or('.'), ordinal, rules)) return;
+    if (rules.decimal_mark || !observe_formatted(text, ',', ordinal, rules)) observe_text(text, ordinal);
   }
+}
+
+bool CellFacts::observe_formatted(std::string_view text, char mark, Ordinal ordinal, const CellRules& rules) {
+  const std::optional<FormattedNumber> number = read_formatted_number(text, mark);
+  if (!number || (number->is_doubtful && !rules.decimal_mark) || !observe_number(number->plain, mark, ordinal, rules)) {
+    return false;
+  }
+  formatted_.keep_first(ordinal, text);
+  if (!number->shows_mark) return true;
+  Mark& seen = mark == ',' ? comma_ : point_;
+  seen.first.keep_first(ordinal, text);
+  seen.is_certain = true;
+  return true;
+}
+
+void CellFacts::observe_text(std::string_view text, Ordinal ordinal) {
+  if (is_null_word(text)) return null_word_.keep_first(ordinal, text);
+  // 00234 is a code, and says that the other cells are codes too.
+  has_text_ |= stray_ || scan_numeral(text, NumberGrammar::lenient);
+  stray_.keep_first(ordinal, text);
 }
 
 bool CellFacts::observe_number(std::string_view text, char mark, Ordinal ordinal, const CellRules& rules) {
   const auto numeral = scan_numeral(text, NumberGrammar::cell, mark);
   if (!numeral) return false;
   numbers_.add(*numeral);
+  ++number_count_;
   if (numeral->fraction.empty()) return true;
   Mark& seen = mark == ',' ? comma_ : point_;
   seen.first.keep_first(ordinal, text);
@@ -55,7 +77,7 @@ bool CellFacts::observe_number(std::string_view text, char mark, Ordinal ordinal
 }
 
 void CellFacts::merge(const CellFacts& other) {
-  has_text_ |= other.has_text_;
+  has_text_ |= other.has_text_ || (stray_ && other.stray_);
   has_boolean_ |= other.has_boolean_;
   has_date_ |= other.has_date_;
   has_timestamp_ |= other.has_timestamp_;
@@ -64,16 +86,45 @@ void CellFacts::merge(const CellFacts& other) {
     (this->*mark).first.keep_first((other.*mark).first.ordinal, (other.*mark).first.text);
     (this->*mark).is_certain |= (other.*mark).is_certain;
   }
-  null_word_.keep_first(other.null_word_.ordinal, other.null_word_.text);
+  number_count_ += other.number_count_;
+  for (const auto example : {&CellFacts::null_word_, &CellFacts::formatted_, &CellFacts::stray_}) {
+    (this->*example).keep_first((other.*example).ordinal, (other.*example).text);
+  }
+}
+
+char CellFacts::decimal_mark(bool among_commas) const {
+  return !point_.is_certain && (comma_.is_certain || (among_commas && point_.first)) ? ',' : '.';
 }
 
 CellFacts::Verdict CellFacts::verdict(std::string_view name, bool among_commas) const {
   const auto kinds = std::ranges::count(std::array{has_boolean_, has_date_, numbers_.any()}, true);
-  if (has_text_ || kinds > 1 || (null_word_ && !numbers_.any())) return {guessed(Kind::string)};
+  if (has_text_ || kinds > 1 || ((null_word_ || stray_) && !numbers_.any())) return {guessed(Kind::string)};
   if (has_boolean_) return {guessed(Kind::boolean)};
   if (has_date_) return {guessed(has_timestamp_ ? Kind::timestamp : Kind::date)};
   if (!numbers_.any()) return {guessed(Kind::null)};
-  if (!null_word_) return number_verdict(name, among_commas);
+  return null_word_ || formatted_ || stray_ ? nearly_numbers(name) : number_verdict(name, among_commas);
+}
+
+CellFacts::Verdict CellFacts::nearly_numbers(std::string_view name) const {
+  constexpr std::uint64_t kLeastNumbers = 3;
+  if (stray_) {
+    if (number_count_ < kLeastNumbers) return {guessed(Kind::string)};
+    return {.type = guessed(Kind::string),
+            .wavers = true,
+            .warning = warning("stray-text", {},
+                               fmt::format("the column {} is text, but would be numbers without the one cell {}",
+                                           excerpt(name), excerpt(stray_.text)),
+                               "state its type in `types`; as a number, `on_error: reject` then sets that row aside"),
+            .example = stray_.ordinal};
+  }
+  if (!null_word_) {
+    return {.type = guessed(Kind::string),
+            .warning = warning("formatted-number", {},
+                               fmt::format("the column {} stays text, since {} is a formatted number", excerpt(name),
+                                           excerpt(formatted_.text)),
+                               "to read it as a number, give it a type such as decimal(18,2) in `types`"),
+            .example = formatted_.ordinal};
+  }
   return {.type = guessed(Kind::string),
           .warning = warning(
               "null-word", {},

@@ -17,6 +17,7 @@ struct CellRules {
   const SourceDates& dates;
   std::optional<char> decimal_mark = '.';  // without one, it is found in the cells
   char delimiter = 0;                      // which makes one mark the likelier
+  bool seeks_mark_in_text = false;         // for a column that is stated to be numbers, whose text will be rejected
 };
 
 // The order in which cells are observed and facts are merged does not change the result.
@@ -31,12 +32,13 @@ class CellFacts {
 
   // A cell that is not null.
   void observe(std::string_view text, Ordinal ordinal, const CellRules& rules) {
-    if (!has_text_) observe_value(text, ordinal, rules);
+    if (!has_text_ || rules.seeks_mark_in_text) observe_value(text, ordinal, rules);
   }
   void merge(const CellFacts& other);
 
   [[nodiscard]] bool has_decimal_commas() const { return comma_.is_certain && !point_.first; }
   // `among_commas` says that another column has decimal commas.
+  [[nodiscard]] char decimal_mark(bool among_commas) const;
   [[nodiscard]] Verdict verdict(std::string_view name, bool among_commas = false) const;
 
  private:
@@ -55,6 +57,9 @@ class CellFacts {
 
   void observe_value(std::string_view text, Ordinal ordinal, const CellRules& rules);
   bool observe_number(std::string_view text, char mark, Ordinal ordinal, const CellRules& rules);
+  bool observe_formatted(std::string_view text, char mark, Ordinal ordinal, const CellRules& rules);
+  void observe_text(std::string_view text, Ordinal ordinal);
+  [[nodiscard]] Verdict nearly_numbers(std::string_view name) const;
   [[nodiscard]] Verdict number_verdict(std::string_view name, bool among_commas) const;
 
   bool has_text_ = false;
@@ -64,7 +69,11 @@ class CellFacts {
   NumberFacts numbers_;
   Mark point_;
   Mark comma_;
+  std::uint64_t number_count_ = 0;
+  // What keeps a column of numbers text, and is worth a warning.
   Example null_word_;
+  Example formatted_;
+  Example stray_;  // a second one counts as text
 };
 
 }  // namespace treefold

@@ -1,6 +1,7 @@
 #include "formats/text/cells.h"
 
 #include "formats/text/cell_facts.h"
+#include "formats/text/cell_number.h"
 #include "values/parse.h"
 
 namespace treefold {
@@ -26,16 +27,21 @@ bool push_guessed(ColumnBuilder& builder, std::string_view text, char mark, Sour
   return true;
 }
 
-void push_stated_number(ColumnBuilder& builder, std::string_view text, std::optional<char> decimal_mark) {
+void push_stated_number(ColumnBuilder& builder, std::string_view text, std::optional<char> decimal_mark,
+                        bool mark_is_stated) {
+  const char mark = decimal_mark.value_or('.');
+  if (const auto number = read_formatted_number(text, mark); number && (mark_is_stated || !number->is_doubtful)) {
+    return push_parsed(builder, number->plain, Rounding::forbid, mark);
+  }
   const char other_mark = decimal_mark == ',' ? '.' : ',';
   const bool has_other = text.find(other_mark) != std::string_view::npos;
   const auto numeral = has_other ? scan_numeral(text, NumberGrammar::lenient, other_mark) : std::nullopt;
   const bool is_certain = numeral && !decimal_mark && !looks_grouped(*numeral);
   try {
-    push_parsed(builder, text, Rounding::forbid, is_certain ? other_mark : decimal_mark.value_or('.'));
+    push_parsed(builder, text, Rounding::forbid, is_certain ? other_mark : mark);
   } catch (BadValue& bad) {
-    if (bad.hint.empty() && numeral) {
-      bad.hint = fmt::format("if '{}' is the decimal mark, say so with the option `decimal_mark`", other_mark);
+    if (bad.hint.empty() && (numeral || read_formatted_number(text, other_mark))) {
+      bad.hint = "say whether '.' or ',' is the decimal mark with the option `decimal_mark`";
     }
     throw;
   }
@@ -43,7 +49,8 @@ void push_stated_number(ColumnBuilder& builder, std::string_view text, std::opti
 
 }  // namespace
 
-void push_cell(ColumnBuilder& builder, std::string_view text, std::optional<char> decimal_mark, SourceDates& dates) {
+void push_cell(ColumnBuilder& builder, std::string_view text, std::optional<char> decimal_mark, SourceDates& dates,
+               bool mark_is_stated) {
   const Type& type = builder.type();
   if (type.inferred) {
     if (!push_guessed(builder, text, decimal_mark.value_or('.'), dates)) throw WrongGuess();
@@ -51,7 +58,7 @@ void push_cell(ColumnBuilder& builder, std::string_view text, std::optional<char
   }
   if (text.empty() && type.kind != Kind::string && type.kind != Kind::binary) return builder.push_missing();
   try {
-    if (type.is_number()) return push_stated_number(builder, text, decimal_mark);
+    if (type.is_number()) return push_stated_number(builder, text, decimal_mark, mark_is_stated);
     dates.push(builder, text);
   } catch (BadValue& bad) {
     if (bad.hint.empty()) bad.hint = "state another type in `types`, or list what means null in the option `nulls`";

@@ -7,6 +7,23 @@
 
 namespace treefold {
 
+namespace {
+
+// Such a file would otherwise be blamed for its encoding.
+void refuse_compressed(std::string_view start, const std::string& file) {
+  const bool is_bzip2 = start.starts_with("BZh") && start.ends_with("1AY&SY");
+  const std::string_view codec = start.starts_with("\x1F\x8B")           ? "gzip"
+                                 : start.starts_with("\x28\xB5\x2F\xFD") ? "zstd"
+                                 : is_bzip2                              ? "bzip2"
+                                                                         : "";
+  if (codec.empty()) return;
+  throw data_error("compressed", fmt::format("the file is not text: it starts as {} does", codec))
+      .with_place(DataPlace{.file = file})
+      .with_hint(fmt::format("set the option `compression` to {}", codec));
+}
+
+}  // namespace
+
 std::size_t count_line_ends(std::string_view text, LineEnds line_ends) {
   std::size_t count = count_byte(text, '\n');
   if (line_ends == LineEnds::line_feed) return count;
@@ -25,8 +42,10 @@ TextInput::TextInput(const Reading& reading, std::size_t file, LineEnds line_end
   if (const Yaml* encoding = reading.options.find("encoding")) {
     stream_ = decoding(std::move(stream_), encoding->as_text(), name_);
   }
-  const std::string_view start = peek(kByteOrderMark.size());
-  if (start == kByteOrderMark) taken_ = start.size();
+  constexpr std::size_t kLongestSignature = 10;
+  const std::string_view start = peek(kLongestSignature);
+  refuse_compressed(start, name_);
+  if (start.starts_with(kByteOrderMark)) taken_ = kByteOrderMark.size();
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
     throw data_error("bad-encoding", "the file is not UTF-8: it starts with the byte order mark of UTF-16")
         .with_place(DataPlace{.file = name_, .line = 1})

@@ -58,6 +58,32 @@ TEST(Csv, KeepsEveryValue) {
                   });
 }
 
+TEST(Csv, ReadsFormattedNumbersOnlyWhereTheirTypeIsStated) {
+  const std::string stated = "{types: {a: 'decimal(12,3)'}}";
+  expect_outcomes(
+      "in.csv",
+      {
+          {"a;b\n1.234,50;x\n7;y\n", R"({"a":"1.234,50","b":"x"} {"a":"7","b":"y"} formatted-number@2)"},
+          {"a;b\n1.234,50;x\n0,5-;y\n", R"({"a":1234.5,"b":"x"} {"a":-0.5,"b":"y"})", stated},
+          {"a\tb\n1,234,567\t\n(1'000.25)\t\n", R"({"a":1234567,"b":null} {"a":-1000.25,"b":null})", stated},
+          {"a;b\n\u22121\u00A0234,5;x\n", R"({"a":-1234.5,"b":"x"})", stated},
+          {"a;b\n1.234,50;x\n2.000;y\n", "bad-value@3 a", stated},
+          {"a;b\n2.000;1,5\n", "bad-value@2 a", stated},
+          {"a;b\n2,000;x\n", "bad-value@2 a", stated},
+          {"a;b\n12 34;x\n", "bad-value@2 a", stated},
+          {"a;b\n2.000;x\n", R"({"a":2000,"b":"x"})", "{types: {a: integer}, decimal_mark: ','}"},
+          {"a;b\nx;x\ny;y\n1,5;z\n", R"({"a":1.5,"b":"z"})", "{types: {a: double}, on_error: reject, rejects: x}"},
+      });
+}
+
+TEST(Csv, WarnsOfOneCellThatMakesNumbersText) {
+  expect_outcomes("in.csv", {
+                                {"a\n1\n2\n3\nTotal\n", R"({"a":"1"} {"a":"2"} {"a":"3"} {"a":"Total"} stray-text@5)"},
+                                {"a\n1\n2\n3\n04\n", R"({"a":"1"} {"a":"2"} {"a":"3"} {"a":"04"})"},
+                                {"a\nx\n1\n2\n3\ny\n", R"({"a":"x"} {"a":"1"} {"a":"2"} {"a":"3"} {"a":"y"})"},
+                            });
+}
+
 TEST(Csv, NamesTheLineOfAFault) {
   expect_outcomes("in.csv", {
                                 {"a,b\n\"1\n\",2\n3\n", "bad-row@4"},

@@ -32,7 +32,7 @@ TEST(Json, KeepsEveryValue) {
             {"1\r\n\r\n\"x\"\r\nnull\r\n{\"a\":2}", R"({"value":1} {"value":"x"} {"value":null} {"a":2})"},
             {"{\"a\":1}\n{\"a\":2,\"b\":3,\"a\":4}", R"({"a":1} {"a":4,"b":3} repeated-key@2)"},
             {R"({"m":{"a":[1],"b":[2],"a":[3]}})", R"({"m":{"b":[2],"a":[3]}} repeated-key@1)", "{types: {m: map}}"},
-            {"{\"a\":1}\n2", R"({"a":1} {"value":2})", "{types: {$: map}}"},
+            {"{\"a\":1}\n2", R"({"a":1} {"value_2":2})", "{types: {$: map}}"},
             {R"({"a":[{"b":"1.50"}]})", R"({"a":[{"b":1.5}]})", "{types: {a.b: 'decimal(4,2)'}}"},
             {" \n", ""},
         });
