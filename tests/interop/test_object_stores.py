@@ -57,8 +57,9 @@ def test_globs_and_folders_find_what_they_find_on_disk(treefold: Treefold, store
 @pytest.mark.parametrize("name", ["out.ndjson", "out.parquet"])
 def test_large_file_goes_there_and_back(treefold: Treefold, store: Store, tmp_path: Path, name: str) -> None:
     (tmp_path / "in.ndjson").write_bytes(LARGE)
-    treefold("convert", "in.ndjson", "-o", name, "--out-compression", "none")
-    treefold("convert", "in.ndjson", "-o", address(store, name), "--out-compression", "none")
+    # Parquet's pages follow the batches, whose size otherwise varies from run to run.
+    for target in (name, address(store, name)):
+        treefold("convert", "in.ndjson", "-o", target, "--out-compression", "none", "--batch-size", "256KB")
     assert store.contents() == {name: (tmp_path / name).read_bytes()}
     assert treefold("convert", address(store, name)).stdout.encode() == LARGE
 
