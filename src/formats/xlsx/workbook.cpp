@@ -96,8 +96,8 @@ const Relation* find_relation(std::span<const Relation> relations, std::string R
 
 std::uint64_t number_or_zero(std::string_view text) {
   std::uint64_t number = 0;
-  const char* const end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end ? number : 0;
+  const char* const stop = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  return stop == text.data() + text.size() ? number : 0;
 }
 
 std::string choose_sheet(const Archive& archive, std::span<const std::string> names, const SmallPart& book,
