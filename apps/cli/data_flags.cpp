@@ -11,11 +11,11 @@
 namespace treefold::cli {
 namespace {
 
-enum class Side : std::uint8_t { source, target, hierarchy };
+enum class Direction : std::uint8_t { source, target, hierarchy };
 enum class Form : std::uint8_t { text, texts, list, pairs, named, sets_true, sets_false };
 
 struct DataFlag {
-  Side side;
+  Direction side;
   std::string_view key;
   Form form;
   std::string_view name;
@@ -24,11 +24,12 @@ struct DataFlag {
   std::string_view alias;
 };
 
-using enum Side;
+using enum Direction;
 using enum Form;
 
 constexpr auto kDataFlags = std::to_array<DataFlag>({
-    {source, "format", text, "format", "FORMAT", "csv, tsv, json, ndjson or parquet; default: by extension", "--from"},
+    {source, "format", text, "format", "FORMAT", "csv, json, ndjson, parquet, avro, ...; default: by extension",
+     "--from"},
     {source, "compression", text, "compression", "CODEC", "none, gzip, zstd or bzip2"},
     {source, "encoding", text, "encoding", "NAME", "default: UTF-8"},
     {source, "types", pairs, "types", "PATH=TYPE,...", "for some fields; the rest is inferred"},
@@ -53,7 +54,7 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {source, "query", text, "query", "SQL", "in place of --table"},
 
     {target, "format", text, "out-format", "FORMAT", "default: by extension", "--to"},
-    {target, "compression", text, "out-compression", "CODEC", "of the file, or inside Parquet"},
+    {target, "compression", text, "out-compression", "CODEC", "of the file, or inside Parquet, Avro, ORC or Arrow"},
     {target, "delimiter", text, "out-delimiter", "CHAR", "CSV: one character, or tab"},
     {target, "header", sets_false, "out-no-header", "", "CSV: no row of names"},
     {target, "value", text, "value", "COLUMN", "JSON, XML: write this column's value as the record"},
@@ -99,7 +100,7 @@ constexpr auto kDataFlags = std::to_array<DataFlag>({
     {hierarchy, "field_types", pairs, "field-types", "NAME=TYPE,...", "edges: for some fields"},
 });
 
-std::vector<Flag> flags_of(Side side) {
+std::vector<Flag> flags_of(Direction side) {
   std::vector<Flag> flags;
   for (const DataFlag& flag : kDataFlags) {
     if (flag.side != side) continue;
@@ -175,7 +176,7 @@ Option option_of(const DataFlag& flag, const std::vector<std::string>& values) {
   return {std::move(key), flag.form == sets_true ? "true" : "false"};
 }
 
-std::vector<Option> options_of(Side side, const Arguments& arguments) {
+std::vector<Option> options_of(Direction side, const Arguments& arguments) {
   std::vector<Option> options;
   for (const DataFlag& flag : kDataFlags) {
     const std::string name(flag.name);

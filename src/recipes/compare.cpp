@@ -141,9 +141,9 @@ Records stored_records(const fs::path& path) {
 }
 
 bool is_stored(const fs::path& path) {
-  return std::ranges::any_of(std::array{".parquet", ".gz", ".zst", ".bz2"}, [&](const char* extension) {
-    return equal_ignoring_case(path.extension().string(), extension);
-  });
+  return std::ranges::any_of(
+      std::array{".parquet", ".avro", ".orc", ".arrow", ".arrows", ".gz", ".zst", ".bz2"},
+      [&](const char* extension) { return equal_ignoring_case(path.extension().string(), extension); });
 }
 
 Records records_of(const fs::path& path, const std::string& text, Likeness likeness) {
