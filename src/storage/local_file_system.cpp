@@ -101,7 +101,9 @@ class LocalFileSystem final : public FileSystem {
       return std::make_unique<PipeInput>(
           Descriptor(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), "read", path), context);
     }
-    if (standard_input_taken_.exchange(true)) {
+    // A later job may read it again if it is a file, which the caller has then wound back.
+    const auto earlier_job = standard_input_job_.exchange(context.run_start);
+    if (earlier_job == context.run_start || (earlier_job != JobStart() && lseek(STDIN_FILENO, 0, SEEK_CUR) < 0)) {
       throw mapping_error("read-twice", {}, "standard input can be read only once")
           .with_hint("let one source read it, and the others read files");
     }
@@ -120,7 +122,8 @@ class LocalFileSystem final : public FileSystem {
   }
 
  private:
-  std::atomic<bool> standard_input_taken_ = false;
+  using JobStart = std::chrono::system_clock::time_point;
+  std::atomic<JobStart> standard_input_job_;
 };
 
 }  // namespace
