@@ -1,6 +1,9 @@
 // Names propose a link and values confirm it. Values alone decide only for text: any small number is some row's id.
 #include "recipes/links.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/errors.h"
 #include "base/strings.h"
 
