@@ -24,7 +24,7 @@ dependencies:
   - libutf8proc=2.11
   - libiconv=1.18
   - expat=2.8
-  - minizip=4.2
+  - minizip=4.0  # later builds overwrite gtest with a copy of their own
   - openssl=3.6
   - azure-storage-blobs-cpp=12.18
   - libpq=18.6

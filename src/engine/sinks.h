@@ -47,7 +47,7 @@ class TableSink final : public Sink {
   Table finish() { return writer_.finish(); }
 
  private:
-  TableWriter writer_;
+  TableKeeper writer_;
   MorselRun* run_;
   MorselRun::Lane lane_;
 };

@@ -215,9 +215,9 @@ class FileTarget final : public Target {
 
 std::unique_ptr<Target> make_file_target(TargetSpec spec, TypePtr records, Context& context) {
   const std::string owner = "the target " + spec.dataset;
-  check_option_names(spec.options, Side::target, owner);
+  check_option_names(spec.options, Direction::target, owner);
   const Format& format = choose_format(spec.options, spec.path.value, spec.path.span, "ndjson");
-  check_options(spec.options, format, Side::target, owner);
+  check_options(spec.options, format, Direction::target, owner);
   spec.options.form = Yaml::Form::map;
   return std::make_unique<FileTarget>(
       format, Writing{context, std::move(spec.dataset), spec.path.span, std::move(spec.options), std::move(records)},

@@ -14,15 +14,15 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-std::vector<std::string> options_of(const Format& format, Side side) {
+std::vector<std::string> options_of(const Format& format, Direction side) {
   std::vector<std::string> keys{"path", "format", "compression"};
-  if (side == Side::source) {
+  if (side == Direction::source) {
     keys.insert(keys.end(), {"types", "schema", "file_column", "on_error", "rejects", "max_rejects", "date_format"});
   } else {
     keys.insert(keys.end(), {"value", "split_rows", "create_parents", "skip_empty"});
   }
   if (format.is_text) keys.emplace_back("encoding");
-  const std::vector<std::string>& own = side == Side::source ? format.source_options : format.target_options;
+  const std::vector<std::string>& own = side == Direction::source ? format.source_options : format.target_options;
   keys.insert(keys.end(), own.begin(), own.end());
   return keys;
 }
@@ -53,7 +53,7 @@ Compression choose_compression(const Yaml& options, const std::string& path) {
   return option ? static_cast<Compression>(option->as_choice(compression_names())) : extensions_of(path).compression;
 }
 
-void check_option_names(const Yaml& options, Side side, std::string_view owner) {
+void check_option_names(const Yaml& options, Direction side, std::string_view owner) {
   std::vector<std::string> known;
   for (const Format& format : formats()) {
     for (std::string& key : options_of(format, side)) {
@@ -63,7 +63,7 @@ void check_option_names(const Yaml& options, Side side, std::string_view owner) 
   options.allow_keys(known, owner);
 }
 
-void check_options(const Yaml& options, const Format& format, Side side, std::string_view owner) {
+void check_options(const Yaml& options, const Format& format, Direction side, std::string_view owner) {
   const std::vector<std::string> known = options_of(format, side);
   ErrorList errors;
   for (const YamlEntry& entry : options.entries) {

@@ -14,11 +14,11 @@ const Format& choose_format(const Yaml& options, const std::string& path, const 
                             std::string_view for_streams);
 Compression choose_compression(const Yaml& options, const std::string& path);
 
-enum class Side : std::uint8_t { source, target };
+enum class Direction : std::uint8_t { source, target };
 
 // Refuses keys that no format knows. `owner` reads as "the source Orders".
-void check_option_names(const Yaml& options, Side side, std::string_view owner);
+void check_option_names(const Yaml& options, Direction side, std::string_view owner);
 // Refuses keys that belong to other formats.
-void check_options(const Yaml& options, const Format& format, Side side, std::string_view owner);
+void check_options(const Yaml& options, const Format& format, Direction side, std::string_view owner);
 
 }  // namespace treefold

@@ -193,10 +193,10 @@ Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<Stat
   State& state = *state_;
   const std::string owner = "the source " + spec.name;
   const bool is_database = std::ranges::any_of(spec.paths, is_database_address, &Text::value);
-  if (!is_database) check_option_names(spec.options, Side::source, owner);
+  if (!is_database) check_option_names(spec.options, Direction::source, owner);
   state.files = is_database ? find_database_source(spec) : find_source_files(spec);
   const Format* format = state.files.format;
-  if (!is_database) check_options(spec.options, *format, Side::source, owner);
+  if (!is_database) check_options(spec.options, *format, Direction::source, owner);
   if (const Yaml* option = spec.options.find("encoding")) check_encoding(option->as_text());
   if (const Yaml* option = spec.options.find("types")) state.stated = StatedTypes(*option);
   if (const Yaml* option = spec.options.find("schema")) state.schema = load_schema(option->as_text(), spec.folder);

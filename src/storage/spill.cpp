@@ -29,13 +29,13 @@ void transfer_all(const Descriptor& file, std::span<Byte> bytes, off_t at, std::
   }
 }
 
-class FileExtent final : public Extent {
+class FileSpan final : public SpilledBytes {
  public:
-  FileExtent(const Descriptor& file, off_t start, std::size_t size) : file_(&file), start_(start), size_(size) {}
-  FileExtent(const FileExtent&) = delete;
-  FileExtent& operator=(const FileExtent&) = delete;
+  FileSpan(const Descriptor& file, off_t start, std::size_t size) : file_(&file), start_(start), size_(size) {}
+  FileSpan(const FileSpan&) = delete;
+  FileSpan& operator=(const FileSpan&) = delete;
   // A file system without holes keeps the space until the run ends.
-  ~FileExtent() override {
+  ~FileSpan() override {
     fallocate(file_->number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, start_, static_cast<off_t>(size_));
   }
 
@@ -53,14 +53,14 @@ class FileSpill final : public Spill {
  public:
   explicit FileSpill(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  std::shared_ptr<const Extent> write(std::string_view bytes) override {
+  std::shared_ptr<const SpilledBytes> write(std::string_view bytes) override {
     try {
       std::unique_lock lock(mutex_);
       if (!file_) file_ = std::make_unique<Descriptor>(temporary_file(folder_));
       const off_t start = std::exchange(end_, end_ + static_cast<off_t>(whole_blocks(bytes.size())));
       lock.unlock();
       transfer_all(*file_, std::span(bytes), start, "write", pwrite);
-      return std::make_shared<FileExtent>(*file_, start, whole_blocks(bytes.size()));
+      return std::make_shared<FileSpan>(*file_, start, whole_blocks(bytes.size()));
     } catch (const Error& error) {
       throw error.with_hint(
           "what does not fit in memory goes there: choose another --temp-dir, or raise --memory-limit");

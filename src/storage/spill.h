@@ -14,12 +14,12 @@ namespace treefold {
 Descriptor temporary_file(const std::filesystem::path& folder);
 
 // Bytes that were spilled. Their space is given back when this goes.
-class Extent {
+class SpilledBytes {
  public:
-  Extent() = default;
-  Extent(const Extent&) = delete;
-  Extent& operator=(const Extent&) = delete;
-  virtual ~Extent() = default;
+  SpilledBytes() = default;
+  SpilledBytes(const SpilledBytes&) = delete;
+  SpilledBytes& operator=(const SpilledBytes&) = delete;
+  virtual ~SpilledBytes() = default;
 
   virtual void read(std::size_t offset, std::span<char> out) const = 0;
 };
@@ -32,7 +32,7 @@ class Spill {
   Spill& operator=(const Spill&) = delete;
   virtual ~Spill() = default;
 
-  virtual std::shared_ptr<const Extent> write(std::string_view bytes) = 0;
+  virtual std::shared_ptr<const SpilledBytes> write(std::string_view bytes) = 0;
 };
 
 // Its one file is made when it is first needed.

@@ -97,7 +97,7 @@ class Divider {
 
   [[nodiscard]] Table wishes(const KeyedInput& keyed, const std::vector<Piece>& pieces) const {
     Context& context = workspace_->context();
-    TableWriter writer(wishes_type(), *workspace_);
+    TableKeeper writer(wishes_type(), *workspace_);
     std::mutex mutex;
     for (std::size_t place = 0; place < pieces.size(); ++place) {
       const Piece& piece = pieces[place];

@@ -15,7 +15,7 @@ class Table {
   // Some consecutive rows of a batch, or of a block.
   struct Part {
     std::shared_ptr<const Batch> batch;
-    std::shared_ptr<const Extent> extent;
+    std::shared_ptr<const SpilledBytes> extent;
     std::size_t offset = 0;
     std::size_t bytes = 0;
     std::size_t begin = 0;

@@ -37,7 +37,7 @@ PlacedParts write_dealt(const Batch& batch, const Placement& placement, std::siz
   Bytes blocks;
   std::size_t written = 0;
   const auto flush = [&] {
-    const std::shared_ptr<const Extent> extent = workspace.context().spill->write(view(blocks));
+    const std::shared_ptr<const SpilledBytes> extent = workspace.context().spill->write(view(blocks));
     for (; written < parts.size(); ++written) parts[written].second.extent = extent;
     blocks.clear();
   };
@@ -51,7 +51,7 @@ PlacedParts write_dealt(const Batch& batch, const Placement& placement, std::siz
 
 }  // namespace
 
-Table::Part TableWriter::prepare(const Batch& batch) {
+Table::Part TableKeeper::prepare(const Batch& batch) {
   if (batch.size() == 0) return {};
   const std::size_t weight = weight_of(batch);
   if (std::shared_ptr<const void> held = spills_ ? nullptr : workspace_->hold(weight)) {
@@ -61,7 +61,7 @@ Table::Part TableWriter::prepare(const Batch& batch) {
   return on_disk(batch, *workspace_->context().spill);
 }
 
-Table TableWriter::finish() {
+Table TableKeeper::finish() {
   Context& context = workspace_->context();
   Table table(table_.type());
   if (spills_) {
@@ -78,7 +78,7 @@ Table TableWriter::finish() {
 }
 
 Table collect(Scan& scan, const TypePtr& type, Workspace& workspace) {
-  TableWriter writer(type, workspace);
+  TableKeeper writer(type, workspace);
   MorselRun run(workspace.context().threads);
   const MorselRun::Lane lane = run.add_lane();
   drain(scan, run, workspace.context(), [&](const Batch& batch, std::size_t morsel) {

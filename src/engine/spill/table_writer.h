@@ -6,9 +6,9 @@
 namespace treefold {
 
 // The table stays in memory if all of it fits there, and otherwise all of it goes to disk.
-class TableWriter {
+class TableKeeper {
  public:
-  TableWriter(TypePtr type, Workspace& workspace) : workspace_(&workspace), table_(std::move(type)) {}
+  TableKeeper(TypePtr type, Workspace& workspace) : workspace_(&workspace), table_(std::move(type)) {}
 
   // From any thread.
   Table::Part prepare(const Batch& batch);

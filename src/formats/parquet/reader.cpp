@@ -16,7 +16,7 @@ constexpr std::size_t kMostOpenRowGroups = 8;
 class ParquetPieces final : public TypedFile {
  public:
   ParquetPieces(std::unique_ptr<const ParquetFile> file, std::size_t threads)
-      : selection_(std::make_shared<Selection>(std::move(file))), threads_(threads) {}
+      : selection_(std::make_shared<LeafSelection>(std::move(file))), threads_(threads) {}
 
   [[nodiscard]] const TypePtr& type() const override { return selection_->file->type(); }
 
@@ -74,7 +74,7 @@ class ParquetPieces final : public TypedFile {
     return true;
   }
 
-  std::shared_ptr<Selection> selection_;
+  std::shared_ptr<LeafSelection> selection_;
   std::size_t threads_;
   std::uint64_t rows_ = 0;
   std::uint64_t row_ = 0;

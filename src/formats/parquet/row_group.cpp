@@ -66,7 +66,7 @@ struct RowGroupDecoder::Cursor {
   std::exception_ptr failure;             // of `next_chunk`
 };
 
-RowGroupDecoder::RowGroupDecoder(std::shared_ptr<const Selection> selection, int index, std::uint64_t first_row)
+RowGroupDecoder::RowGroupDecoder(std::shared_ptr<const LeafSelection> selection, int index, std::uint64_t first_row)
     : selection_(std::move(selection)), index_(index), first_row_(first_row), cursors_(selection_->fields.size()) {
   const auto group = selection_->file->pages().RowGroup(index);
   rows_ = static_cast<std::size_t>(group->metadata()->num_rows());

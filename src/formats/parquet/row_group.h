@@ -11,7 +11,7 @@
 
 namespace treefold {
 
-struct Selection {
+struct LeafSelection {
   std::unique_ptr<const ParquetFile> file;
   std::vector<FieldSelection> fields;
 };
@@ -20,7 +20,7 @@ class RowGroupDecoder {
  public:
   using Queue = std::deque<std::shared_ptr<RowGroupDecoder>>;
 
-  RowGroupDecoder(std::shared_ptr<const Selection> selection, int index, std::uint64_t first_row);
+  RowGroupDecoder(std::shared_ptr<const LeafSelection> selection, int index, std::uint64_t first_row);
   RowGroupDecoder(const RowGroupDecoder&) = delete;
   RowGroupDecoder& operator=(const RowGroupDecoder&) = delete;
   ~RowGroupDecoder();
@@ -43,7 +43,7 @@ class RowGroupDecoder {
   void advance(std::size_t field);
   Column decode(std::size_t field);
 
-  std::shared_ptr<const Selection> selection_;
+  std::shared_ptr<const LeafSelection> selection_;
   int index_;
   std::uint64_t first_row_;
   std::size_t rows_ = 0;
