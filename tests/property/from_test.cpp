@@ -71,7 +71,8 @@ TEST_F(FromStep, AgreesWithTheNaiveInterpreter) {
     const Verdict verdict = interpret(job);
     if (verdict.is == Verdict::Is::too_large) continue;
     const treefold::Settings settings{.threads = 1 + random.below(4),
-                                      .batch_bytes = random.pick<std::size_t>({0, 1, 40, 300})};
+                                      .batch_bytes = random.pick<std::size_t>({0, 1, 40, 300}),
+                                      .spill_bytes = random.pick<std::size_t>({0, 0, 1, 2000})};
     const std::string actual = run(job, settings);
     const bool is_plain = verdict.is == Verdict::Is::output;
     with_records += is_plain && !verdict.ndjson.empty() ? 1 : 0;
@@ -80,9 +81,10 @@ TEST_F(FromStep, AgreesWithTheNaiveInterpreter) {
     if (is_plain ? actual == verdict.ndjson : is_data_error || (is_written && verdict.is == Verdict::Is::may_fail))
       continue;
     ++differences;
-    ADD_FAILURE() << fmt::format("seed {}, --threads {}, batches of {} bytes\n{}==> expected\n{}==> actual\n{}", seed,
-                                 settings.threads, settings.batch_bytes, describe(job),
-                                 is_plain ? verdict.ndjson : std::string(kDataError) + "\n", actual);
+    ADD_FAILURE() << fmt::format(
+        "seed {}, --threads {}, --batch-size {}, --spill-size {}\n{}==> expected\n{}==> actual\n{}", seed,
+        settings.threads, settings.batch_bytes, settings.spill_bytes, describe(job),
+        is_plain ? verdict.ndjson : std::string(kDataError) + "\n", actual);
   }
   if (differences == 0) {
     EXPECT_GE(with_records, (last - first) / 2) << "too few jobs give any output to compare";

@@ -13,6 +13,7 @@ std::string spell(const Expr& expr) {
   if (expr.form == Expr::Form::constant) {
     return expr.value.is == Value::Is::text ? "'" + expr.value.text + "'" : to_json(expr.value);
   }
+  if (expr.is_bare && expr.form == Expr::Form::call) return expr.args[0].name;
   if (expr.form == Expr::Form::output || expr.is_bare) return expr.name;
   if (expr.form == Expr::Form::column) return expr.name.empty() ? expr.alias : expr.alias + "." + expr.name;
   Lines args;
@@ -29,7 +30,8 @@ std::string spell(const Expr& expr) {
 std::string quoted(const Expr& expr) { return '"' + spell(expr) + '"'; }
 
 std::string spell(const Source& source) {
-  return source.alias.empty() ? source.spelling : source.spelling + " AS " + source.alias;
+  return source.alias.empty() || source.alias == source.spelling ? source.spelling
+                                                                 : source.spelling + " AS " + source.alias;
 }
 
 std::string spell(const Join& join) {

@@ -26,7 +26,7 @@ struct Expr {
   Value value;           // constant
   std::string alias;     // column
   std::string name;      // the column (empty for the whole row), output field, operator or function
-  bool is_bare = false;  // column: it is written without its alias
+  bool is_bare = false;  // a column, or COALESCE of a `using` pair, is written as its name alone
   std::vector<Expr> args;
 
   std::optional<Source> over;  // aggregate: the elements of these arrays, or else the group's rows

@@ -1,5 +1,6 @@
 // Random nodes, up to three levels deep. Where the mapping language leaves a meaning open, none is generated.
 #include <algorithm>
+#include <set>
 
 #include "property/random_exprs.h"
 
@@ -59,7 +60,9 @@ class NodeMaker {
   std::string fresh(const std::string& prefix) { return prefix + std::to_string(++names_); }
 
   Source open(Source source, const Shape& shape) {
-    source.alias = fresh("t");
+    const bool is_dataset = source.root == Source::Root::dataset && source.path.empty();
+    const bool keeps_name = is_dataset && random_.chance(50) && unaliased_.insert(source.start).second;
+    source.alias = keeps_name ? source.start : fresh("t");
     own().sources.push_back(
         {source.alias, Type::array, shape.members, shape.place.empty() ? source.alias : shape.place, source.holders});
     return source;
@@ -88,12 +91,25 @@ class NodeMaker {
     return open(source, *shape);
   }
 
+  // The other array of the row that the node's source is an array of.
+  std::optional<Source> open_sibling(const Node& node) {
+    if (!node.joins.empty() || std::ranges::any_of(levels_, &Level::is_grouped)) return std::nullopt;
+    for (const auto& [source, shape] : exprs_.input_arrays(true)) {
+      if (node.source.root == Source::Root::row && source.start == node.source.start && source.path.size() == 1 &&
+          source.path[0] != node.source.path[0]) {
+        return open(source, shape);
+      }
+    }
+    return std::nullopt;
+  }
+
   void add_join(Node& node, bool& has_documents) {
     const std::vector<Shape> left = own().sources;
     Join join{random_.word({"inner", "left", "right", "full", "semi", "anti", "cross"})};
     const bool opens_documents = !has_documents && random_.chance(20);
     has_documents = has_documents || opens_documents;
-    join.source = opens_documents ? open_documents() : open_table();
+    const std::optional<Source> sibling = open_sibling(node);
+    join.source = sibling ? *sibling : opens_documents ? open_documents() : open_table();
     const Shape right = own().sources.back();
     if (join.kind == "cross") {
       join.condition = std::nullopt;
@@ -193,6 +209,12 @@ class NodeMaker {
       node.fields.push_back(make_field(shape, needs_aggregate && node.fields.empty()));
       own().outputs.push_back(shape);
     }
+    if (node.joins.size() == 1 && own().sources.size() == 2 && !node.joins[0].using_column.empty()) {
+      Expr shared = call("COALESCE", node.joins[0].condition->args);
+      shared.is_bare = true;
+      // Computed, since a copy may keep the absence of either side.
+      node.fields.push_back({.name = fresh("f"), .value = call("COALESCE", {shared, shared})});
+    }
     if (const Shape source = random_.pick(own().sources); is_record(source) && random_.chance(15)) {
       Field& all = node.fields.emplace_back(Field{.name = source.name});
       for (const Shape& member : source.members) all.columns.push_back(member.name);
@@ -216,6 +238,7 @@ class NodeMaker {
   std::vector<Level> levels_;
   ExprMaker exprs_;
   std::vector<std::string> tables_ = {"A", "B", "C"};
+  std::set<std::string> unaliased_;
   std::size_t names_ = 0;
 };
 
