@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct Progress {
   std::uint64_t bytes_total = 0;  // 0 where it is not known
 };
 
+struct MemorySources;  // treefold/records.h
+
 struct Settings {
   std::size_t threads = 0;       // 0 for all cores
   std::size_t memory_limit = 0;  // bytes; 0 for 70% of what the machine allows
@@ -43,6 +46,8 @@ struct Settings {
   const std::atomic<bool>* cancel = nullptr;         // may be set from a signal handler
   std::function<void(const Progress&)> on_progress;  // called by one thread at a time
   std::function<void(const std::string&)> on_note;   // what the engine is doing, for the curious
+
+  std::shared_ptr<const MemorySources> memory_sources;  // what the paths memory://NAME stand for
 };
 
 struct Summary {

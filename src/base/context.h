@@ -23,6 +23,7 @@ using Ordinal = std::uint64_t;
 inline constexpr Ordinal kNoOrdinal = ~Ordinal{0};
 
 class Spill;
+struct MemorySources;
 
 // All members may be used from any thread.
 class Context {
@@ -33,6 +34,7 @@ class Context {
   std::size_t batch_bytes = 0;  // of input; 0 lets the engine choose
   std::filesystem::path temp_dir;
   std::shared_ptr<Spill> spill;
+  std::shared_ptr<const MemorySources> memory_sources;
   std::chrono::system_clock::time_point run_start = std::chrono::system_clock::now();
   const std::atomic<bool>* cancel = nullptr;
   std::function<void(std::uint64_t bytes)> on_bytes_read;

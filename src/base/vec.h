@@ -117,6 +117,8 @@ class Buffer {
     const void* data = values.data();
     data_ = std::shared_ptr<const void>(std::make_shared<Vec<T>>(std::move(values)), data);
   }
+  // Memory that is not ours, and so is not counted. `kPadding` bytes behind its end must be readable.
+  explicit Buffer(std::shared_ptr<const void> data) : data_(std::move(data)) {}
 
   explicit operator bool() const { return data_ != nullptr; }
   template <class T>

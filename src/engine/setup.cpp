@@ -13,6 +13,7 @@ std::unique_ptr<Context> make_context(const Settings& settings) {
   context->batch_bytes = settings.batch_bytes;
   context->temp_dir = settings.temp_dir.empty() ? std::filesystem::temp_directory_path() : settings.temp_dir;
   context->spill = spill_in(context->temp_dir);
+  context->memory_sources = settings.memory_sources;
   context->cancel = settings.cancel;
   context->on_bytes_read = [](std::uint64_t) {};
   return context;
