@@ -4,12 +4,21 @@ project(Treefold VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The same objects go into the program and into the Python module.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # GCC's optimiser raises the last three falsely in inlined library code; the sanitizer build covers them.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-array-bounds -Wno-stringop-overflow
   -Wno-maybe-uninitialized)
+# In a unit of several files, GCC takes each for a header.
+add_compile_options(-Wno-subobject-linkage)
 
-foreach(package Arrow Parquet CLI11 FastFloat fmt GTest indicators OpenSSL re2 simdjson Threads yaml-cpp)
+option(TREEFOLD_PYTHON "Build the Python package" ON)
+option(TREEFOLD_TESTS "Build the tests" ON)
+
+foreach(package Arrow Parquet CLI11 FastFloat fmt indicators OpenSSL re2 simdjson Threads yaml-cpp)
   find_package(${package} REQUIRED)
 endforeach()
 find_library(UTF8PROC utf8proc REQUIRED)
@@ -23,8 +32,13 @@ find_library(AZURE_COMMON azure-storage-common REQUIRED)
 find_library(AZURE_CORE azure-core REQUIRED)
 find_library(LIBPQ pq REQUIRED)
 find_library(SQLITE sqlite3 REQUIRED)
+# What is installed finds these libraries where the build did.
+cmake_path(GET UTF8PROC PARENT_PATH CMAKE_INSTALL_RPATH)
 
-enable_testing()
+if(TREEFOLD_TESTS)
+  find_package(GTest REQUIRED)
+  enable_testing()
+endif()
 include(cmake/layers.cmake)
 
 # A layer may use those that it names, and all that they use.
@@ -41,4 +55,11 @@ treefold_layer(engine USES treefold_steps treefold_formats)
 treefold_layer(recipes USES treefold_engine)
 
 add_subdirectory(apps/cli)
-add_subdirectory(tests)
+if(TREEFOLD_PYTHON)
+  find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module)
+  add_subdirectory(python)
+endif()
+include(cmake/install.cmake)
+if(TREEFOLD_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,8 +1,4 @@
 # The tests of each layer, in unit/, are declared with the layer.
-set_source_files_properties(unit/expr/manual_test.cpp TARGET_DIRECTORY expr_test
-  PROPERTIES COMPILE_DEFINITIONS TREEFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-set_source_files_properties(unit/engine/saved_forms_test.cpp TARGET_DIRECTORY engine_test
-  PROPERTIES COMPILE_DEFINITIONS TREEFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The engine against a naive interpreter, and round trips, on random jobs.
 treefold_test(property_test property treefold_recipes)
@@ -17,3 +13,23 @@ treefold_cases(default)
 treefold_cases(one_thread --threads 1)
 treefold_cases(tiny_batches --threads 4 --batch-size 16)
 treefold_cases(spilled --spill-size 1)
+
+function(treefold_pytest name path)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
+    ${Python_EXECUTABLE} -m pytest -q ${path} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+if(TREEFOLD_PYTHON)
+  treefold_pytest(python tests/python)
+  treefold_pytest(install tests/packages/test_install.py)
+endif()
+
+# The test of the install builds this example as a user would. Here it is for the linter.
+add_library(library_example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp-library/run_mapping.cpp)
+target_link_libraries(library_example PRIVATE Treefold::treefold)
+
+# The inputs that fuzzing found are replayed in every build.
+add_subdirectory(fuzz)
+
+# The program under kills, full disks and hostile input.
+add_subdirectory(faults)

@@ -1,10 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(treefold_cli ${sources})
+treefold_units(treefold_cli)
 set_target_properties(treefold_cli PROPERTIES OUTPUT_NAME treefold)
 # LINK_ONLY keeps src/ off the include path: a front end sees the public headers alone.
 target_include_directories(treefold_cli PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(treefold_cli PRIVATE $<LINK_ONLY:treefold_recipes> CLI11::CLI11 fmt::fmt indicators::indicators)
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  target_precompile_headers(treefold_cli REUSE_FROM treefold_precompiled)
-endif()
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS TREEFOLD_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(treefold_cli PRIVATE TREEFOLD_VERSION="${PROJECT_VERSION}")

@@ -13,7 +13,7 @@
 namespace property {
 namespace {
 
-constexpr const char* kUsualSeeds = "1-200";
+constexpr const char* kRoundTripSeeds = "1-200";
 
 // As JSON spells them.
 const std::vector<const char*> kKeys{
@@ -116,7 +116,7 @@ class RoundTrip : public testing::Test {
 
 TEST_F(RoundTrip, GivesEqualDocuments) {
   const char* chosen = std::getenv("TREEFOLD_SEEDS");
-  std::istringstream seeds(chosen != nullptr ? chosen : kUsualSeeds);
+  std::istringstream seeds(chosen != nullptr ? chosen : kRoundTripSeeds);
   std::uint64_t first = 0;
   std::uint64_t last = 0;
   char dash = 0;

@@ -5,7 +5,7 @@
 namespace treefold::cli {
 namespace {
 
-FlagGroup step_flags() {
+FlagGroup flatten_flags() {
   return {"Flattening",
           {
               {"fields", "PATH,...", "only these, and the arrays on them; NAME=PATH renames", true},
@@ -16,8 +16,9 @@ FlagGroup step_flags() {
 }
 
 int flatten(const Arguments& arguments, Console& console) {
-  return run_recipe(flatten_mapping(input_of(arguments), step_options(step_flags(), arguments), output_of(arguments)),
-                    arguments, console);
+  return run_recipe(
+      flatten_mapping(input_of(arguments), step_options(flatten_flags(), arguments), output_of(arguments)), arguments,
+      console);
 }
 
 }  // namespace
@@ -29,7 +30,7 @@ Command flatten_command() {
           .examples = {"customers.ndjson -o items.csv",
                        "customers.ndjson --fields id,price=orders.items.price -o prices.csv",
                        "readings.json --siblings zip --to csv"},
-          .groups = {recipe_flags(), step_flags(), source_flags(), target_flags()},
+          .groups = {recipe_flags(), flatten_flags(), source_flags(), target_flags()},
           .run = flatten};
 }
 

@@ -8,7 +8,7 @@
 namespace treefold::cli {
 namespace {
 
-FlagGroup step_flags() {
+FlagGroup unnest_flags() {
   return {"Unnesting",
           {
               {"name", "NAME", "of the first table; default: the first file's"},
@@ -35,7 +35,7 @@ std::vector<FlagGroup> all_flags() {
            flag.name != "out-mode";
   });
   writing.flags.insert(writing.flags.begin(), {"format", "FORMAT", "of the tables; default: csv", false, "--to"});
-  return {general, step_flags(), reading, writing};
+  return {general, unnest_flags(), reading, writing};
 }
 
 Arguments with_usual_names(Arguments arguments) {
@@ -52,7 +52,7 @@ int unnest(const Arguments& given, Console& console) {
     if (!arguments.has("emit-mapping")) throw usage_error("unnest writes several files, so it needs -o DIR");
     folder.path = "tables";
   }
-  return run_recipe(unnest_mapping(input_of(arguments), step_options(step_flags(), arguments), folder), arguments,
+  return run_recipe(unnest_mapping(input_of(arguments), step_options(unnest_flags(), arguments), folder), arguments,
                     console);
 }
 

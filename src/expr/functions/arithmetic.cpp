@@ -200,7 +200,7 @@ ExprPtr bind_divide(CallSite& call) {
   });
 }
 
-constexpr auto kOperators = std::to_array<Function>({
+constexpr auto kArithmeticOperators = std::to_array<Function>({
     {"+", "a + b", "The sum, with the larger scale.", "0.1 + 0.25", "0.35", 2, 2, bind_operator<Add>},
     {"-", "a - b", "The difference, with the larger scale.", "10 - 0.5", "9.5", 2, 2, bind_operator<Subtract>},
     {"*", "a * b", "The product. The scales add up.", "3 * 19.99", "59.97", 2, 2, bind_operator<Multiply>},
@@ -222,6 +222,6 @@ ExprPtr bind_remainder(CallSite& call) {
   });
 }
 
-std::span<const Function> arithmetic_operators() { return kOperators; }
+std::span<const Function> arithmetic_operators() { return kArithmeticOperators; }
 
 }  // namespace treefold

@@ -159,7 +159,7 @@ ExprPtr bind_error(CallSite& call) {
   });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kChoiceFunctions = std::to_array<Function>({
     {"IIF", "IIF(condition, a[, b])", "a if the condition is true, else b or null.", "IIF(2 > 1, 'yes', 'no')",
      R"("yes")", 2, 3, bind_case},
     {"DECODE", "DECODE(x, value, result, ...[, otherwise])",
@@ -218,6 +218,6 @@ ExprPtr bind_in_list(CallSite& call) {
   });
 }
 
-std::span<const Function> choice_functions() { return kFunctions; }
+std::span<const Function> choice_functions() { return kChoiceFunctions; }
 
 }  // namespace treefold

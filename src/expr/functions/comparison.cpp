@@ -57,7 +57,7 @@ ExprPtr bind_between(CallSite& call) {
                    call.span);
 }
 
-constexpr auto kOperators = std::to_array<Function>({
+constexpr auto kComparisonOperators = std::to_array<Function>({
     {"=", "a = b", "Whether two values are equal. Arrays, structs and `json` are compared by value.", "1.50 = 1.5",
      "true", 2, 2, bind_comparison<std::equal_to<>>},
     {"!=", "a != b, a <> b", "Whether two values differ.", "'a' <> 'A'", "true", 2, 2,
@@ -92,6 +92,6 @@ Vec<std::int8_t> compare_rows(const Column& a, const Column& b, std::size_t size
   return orders;
 }
 
-std::span<const Function> comparison_operators() { return kOperators; }
+std::span<const Function> comparison_operators() { return kComparisonOperators; }
 
 }  // namespace treefold

@@ -105,7 +105,7 @@ ExprPtr bind_is_date(CallSite& call) {
   return bind_rows(call, [](View text) { return parse_iso_moment(text).value_or(ParsedMoment()).has_date; });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kConversionFunctions = std::to_array<Function>({
     {"TO_CHAR", "TO_CHAR(x), TO_CHAR(date, format)", "Any value as text, or a date in a format.",
      "TO_CHAR(DATE '2020-10-01', 'DY, DD MON YYYY')", R"("Thu, 01 Oct 2020")", 1, 2, bind_to_char},
     {"TO_DATE", "TO_DATE(text[, format])",
@@ -126,6 +126,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> conversion_functions() { return kFunctions; }
+std::span<const Function> conversion_functions() { return kConversionFunctions; }
 
 }  // namespace treefold

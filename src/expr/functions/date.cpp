@@ -143,7 +143,7 @@ ExprPtr bind_sysdate(CallSite& call) {
   });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kDateFunctions = std::to_array<Function>({
     {"ADD_TO_DATE", "ADD_TO_DATE(date, part, count)",
      "Later by a whole number of parts, or earlier. A day that the new month lacks becomes its last.",
      "ADD_TO_DATE(DATE '2020-01-31', 'MM', 1)", R"("2020-02-29")", 3, 3, bind_change<add_parts>},
@@ -173,6 +173,6 @@ ExprPtr bind_truncate_moment(CallSite& call) {
   return bind_rows(call, cut, type);
 }
 
-std::span<const Function> date_functions() { return kFunctions; }
+std::span<const Function> date_functions() { return kDateFunctions; }
 
 }  // namespace treefold

@@ -49,7 +49,7 @@ std::int64_t checksum(Binary value) {
 
 std::string encode(Binary value) { return encode_base64(value.bytes); }
 
-ExprPtr bind_decode(CallSite& call) { return bind_rows(call, decode_base64, plain_type(Kind::binary)); }
+ExprPtr bind_decode_base64(CallSite& call) { return bind_rows(call, decode_base64, plain_type(Kind::binary)); }
 
 void append_uuid(Bytes& out) {
   std::array<unsigned char, 16> bytes{};
@@ -73,7 +73,7 @@ ExprPtr bind_uuid(CallSite& call) {
   });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kDigestFunctions = std::to_array<Function>({
     {"MD5", "MD5(x)", "The MD5 hash of text or binary, in hexadecimal.", "MD5('abc')",
      R"("900150983cd24fb0d6963f7d28e17f72")", 1, 1, bind_digest},
     {"SHA256", "SHA256(x)", "The SHA-256 hash of text or binary, in hexadecimal.", "SUBSTR(SHA256('abc'), 1, 16)",
@@ -83,12 +83,12 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"ENC_BASE64", "ENC_BASE64(x)", "Text or binary in base64.", "ENC_BASE64('tree')", R"("dHJlZQ==")", 1, 1,
      by_row<encode>},
     {"DEC_BASE64", "DEC_BASE64(text)", "The binary value that base64 spells.", "CAST(DEC_BASE64('dHJlZQ==') AS string)",
-     R"("tree")", 1, 1, bind_decode},
+     R"("tree")", 1, 1, bind_decode_base64},
     {"UUID_STRING", "UUID_STRING()", "A new random UUID for each row.", "LENGTH(UUID_STRING())", "36", 0, 0, bind_uuid},
 });
 
 }  // namespace
 
-std::span<const Function> digest_functions() { return kFunctions; }
+std::span<const Function> digest_functions() { return kDigestFunctions; }
 
 }  // namespace treefold

@@ -36,7 +36,7 @@ ExprPtr bind_print(CallSite& call) {
   });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kJsonFunctions = std::to_array<Function>({
     {"PARSE_JSON", "PARSE_JSON(text[, 'type'])", "The value that a JSON text spells, as `json` or exactly as the type.",
      "PARSE_JSON('[1, 2]', 'array<integer>')[1] + 1", "3", 1, 2, bind_parse},
     {"TO_JSON", "TO_JSON(x[, pretty])", "Any value as JSON text, indented if the flag is set.", "TO_JSON(ARRAY(1, 2))",
@@ -60,6 +60,6 @@ TypePtr take_stated_type(CallSite& call) {
   return type;
 }
 
-std::span<const Function> json_functions() { return kFunctions; }
+std::span<const Function> json_functions() { return kJsonFunctions; }
 
 }  // namespace treefold

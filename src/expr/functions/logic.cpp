@@ -32,7 +32,7 @@ ExprPtr bind_not(CallSite& call) {
   });
 }
 
-constexpr auto kOperators = std::to_array<Function>({
+constexpr auto kLogicOperators = std::to_array<Function>({
     {"NOT", "NOT a", "The opposite of a condition.", "NOT 1 = 2", "true", 1, 1, bind_not},
     {"AND", "a AND b", "False if either is false, else null if either is null. A row that fails a does not reach b.",
      "NULL AND FALSE", "false", 1, kAnyCount, bind_connective<Expr::Form::all>},
@@ -46,6 +46,6 @@ constexpr auto kOperators = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> logic_operators() { return kOperators; }
+std::span<const Function> logic_operators() { return kLogicOperators; }
 
 }  // namespace treefold

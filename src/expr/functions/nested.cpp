@@ -182,7 +182,7 @@ ExprPtr bind_has_values(CallSite& call) {
   });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kNestedFunctions = std::to_array<Function>({
     {"SIZE", "SIZE(a)", "The number of elements of an array or a map.", "SIZE(ARRAY(1, NULL, 3))", "3", 1, 1, bind_size,
      kAllArgs},
     {"ARRAY", "ARRAY(a, ...)", "An array of the values.", "ARRAY(1, 2.5)", "[1,2.5]", 0, kAnyCount, bind_array},
@@ -205,6 +205,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> nested_functions() { return kFunctions; }
+std::span<const Function> nested_functions() { return kNestedFunctions; }
 
 }  // namespace treefold

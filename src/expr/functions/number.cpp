@@ -115,7 +115,7 @@ double logarithm(double base, double x) {
   return base == 10 ? std::log10(x) : std::log2(x) / std::log2(base);
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kNumberFunctions = std::to_array<Function>({
     {"ABS", "ABS(x)", "Without its sign.", "ABS(-1.5)", "1.5", 1, 1, bind_sign_change<true>},
     {"SIGN", "SIGN(x)", "-1, 0 or 1.", "SIGN(-0.01)", "-1", 1, 1, by_row<sign_of>},
     {"ROUND", "ROUND(x[, places])", "Rounded half away from zero. Negative places round to tens, hundreds and so on.",
@@ -150,6 +150,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 ExprPtr bind_negate(CallSite& call) { return bind_sign_change<false>(call); }
 
-std::span<const Function> number_functions() { return kFunctions; }
+std::span<const Function> number_functions() { return kNumberFunctions; }
 
 }  // namespace treefold

@@ -138,7 +138,7 @@ void replace(Bytes& out, View text, const Regex& regex, const Replacement& repla
   append(out, text.substr(copied));
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kPatternFunctions = std::to_array<Function>({
     {"REG_MATCH", "REG_MATCH(text, pattern)", "Whether the regular expression matches the whole text.",
      R"(REG_MATCH('AB-123', '[A-Z]+-\d+'))", "true", 2, 2, by_row<matches_whole>},
     {"REG_EXTRACT", "REG_EXTRACT(text, pattern[, group[, from_start]])",
@@ -163,6 +163,6 @@ ExprPtr bind_like(CallSite& call) {
   return bind_rows(call, [](View text, const LikePattern& like) { return like.matches(text); });
 }
 
-std::span<const Function> pattern_functions() { return kFunctions; }
+std::span<const Function> pattern_functions() { return kPatternFunctions; }
 
 }  // namespace treefold

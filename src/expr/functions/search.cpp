@@ -124,7 +124,7 @@ ExprPtr bind_split(CallSite& call) {
   });
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kSearchFunctions = std::to_array<Function>({
     {"INSTR", "INSTR(text, wanted[, start[, occurrence]])",
      "The place of wanted, from 1, or 0. A negative start searches backward from that far before the end.",
      "INSTR('a.b.c', '.', -1)", "4", 2, 4, by_row<find_position>},
@@ -142,6 +142,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> search_functions() { return kFunctions; }
+std::span<const Function> search_functions() { return kSearchFunctions; }
 
 }  // namespace treefold

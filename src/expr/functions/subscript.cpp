@@ -110,7 +110,7 @@ ExprPtr bind_slice(CallSite& call) {
   return call.finish(call.need_array(0), slice_arrays);
 }
 
-constexpr auto kOperators = std::to_array<Function>({
+constexpr auto kSubscriptOperators = std::to_array<Function>({
     {"[]", "a[i], m[key]",
      "An array's element, from 0 or from the end if negative, or a map's value. Null if there is none.",
      "ARRAY(10, 20, 30)[-1]", "30", 2, 2, bind_subscript, 1},
@@ -120,6 +120,6 @@ constexpr auto kOperators = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> subscript_operators() { return kOperators; }
+std::span<const Function> subscript_operators() { return kSubscriptOperators; }
 
 }  // namespace treefold

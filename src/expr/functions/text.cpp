@@ -94,7 +94,7 @@ Column concatenate_texts(const Call& in) {
   return std::move(out).finish();
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kTextFunctions = std::to_array<Function>({
     {"CONCAT", "CONCAT(a, ...)", "Plain values joined as text. Nulls are skipped, unless all are null.",
      "CONCAT('tree', NULL, 'fold')", R"("treefold")", 1, kAnyCount, bind_concat},
     {"LENGTH", "LENGTH(text)", "The number of characters.", "LENGTH('Zürich')", "6", 1, 1, by_row<length_of>},
@@ -132,6 +132,6 @@ ExprPtr bind_concat(CallSite& call) {
   return call.finish(plain_type(Kind::string), concatenate_texts);
 }
 
-std::span<const Function> text_functions() { return kFunctions; }
+std::span<const Function> text_functions() { return kTextFunctions; }
 
 }  // namespace treefold

@@ -19,7 +19,7 @@ XmlTree parse_document(std::string_view text) {
   }
 }
 
-ExprPtr bind_parse(CallSite& call) {
+ExprPtr bind_parse_xml(CallSite& call) {
   const TypePtr type = take_stated_type(call);
   call.need_text(0);
   return call.finish(type, [type](const Call& in) {
@@ -40,10 +40,10 @@ void print(Bytes& out, Cell value, std::optional<std::string_view> name, std::op
   encoder.write_element(name.value_or("record"), value.column, value.row);
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kXmlFunctions = std::to_array<Function>({
     {"PARSE_XML", "PARSE_XML(text[, 'type'])",
      "The root element of an XML text, read as an XML source reads a record: as `json`, or exactly as the type.",
-     R"(PARSE_XML('<a id="07"><n>1</n><n>2</n></a>'))", R"({"@id":"07","n":[1,2]})", 1, 2, bind_parse},
+     R"(PARSE_XML('<a id="07"><n>1</n><n>2</n></a>'))", R"({"@id":"07","n":[1,2]})", 1, 2, bind_parse_xml},
     {"TO_XML", "TO_XML(x[, name[, pretty]])",
      "Any value as an XML element of that name, or else `record`, indented if the flag is set.",
      "TO_XML(STRUCT(ARRAY(1, 2) AS n), 'a')", R"("<a><n>1</n><n>2</n></a>")", 1, 3, by_row<print>, 1},
@@ -51,6 +51,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> xml_functions() { return kFunctions; }
+std::span<const Function> xml_functions() { return kXmlFunctions; }
 
 }  // namespace treefold

@@ -7,12 +7,12 @@
 namespace treefold {
 namespace {
 
-using Form = Cell::Form;
+using Form = StoredCell::Form;
 using Holds = TableColumn::Holds;
 
 unsigned bit_of(Form form) { return 1U << static_cast<unsigned>(form); }
 
-bool is_beyond_double(const Cell& cell) {
+bool is_beyond_double(const StoredCell& cell) {
   constexpr std::int64_t kLastExact = std::int64_t{1} << 53;
   return cell.form == Form::integer && (cell.as<std::int64_t>() > kLastExact || cell.as<std::int64_t>() < -kLastExact);
 }
@@ -22,7 +22,7 @@ bool is_beyond_double(const Cell& cell) {
 void ColumnFacts::add(const Cells& cells, std::size_t first, std::size_t step) {
   ColumnBuilder trial(column_.declared ? column_.declared : plain_type(Kind::null));
   for (std::size_t at = first; at < cells.size(); at += step) {
-    const Cell cell = cells[at];
+    const StoredCell cell = cells[at];
     if (cell.form == Form::null) continue;
     forms_ |= bit_of(cell.form);
     beyond_double_ |= is_beyond_double(cell);
@@ -32,7 +32,7 @@ void ColumnFacts::add(const Cells& cells, std::size_t first, std::size_t step) {
   }
 }
 
-bool ColumnFacts::fits_declared(const Cell& cell, ColumnBuilder& trial) const {
+bool ColumnFacts::fits_declared(const StoredCell& cell, ColumnBuilder& trial) const {
   switch (column_.declared->kind) {
     case Kind::integer:
       return cell.form == Form::integer;

@@ -14,8 +14,8 @@ class ColumnFacts {
   [[nodiscard]] TypePtr type() const;
 
  private:
-  [[nodiscard]] bool has_only(std::initializer_list<Cell::Form> forms) const;
-  [[nodiscard]] bool fits_declared(const Cell& cell, ColumnBuilder& trial) const;
+  [[nodiscard]] bool has_only(std::initializer_list<StoredCell::Form> forms) const;
+  [[nodiscard]] bool fits_declared(const StoredCell& cell, ColumnBuilder& trial) const;
   void add_numeral(std::string_view text);
   void add_number_array(std::string_view json);
   // Null if no decimal holds all numerals.

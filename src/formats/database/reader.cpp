@@ -104,8 +104,8 @@ struct Decoder {
     place.path = bad.path;
     std::vector<std::string> texts;
     for (std::size_t column = 0; column < width; ++column) {
-      const Cell cell = cells[(row * width) + column];
-      texts.push_back(cell.form == Cell::Form::null ? "" : enclose(cell.text(), '"'));
+      const StoredCell cell = cells[(row * width) + column];
+      texts.push_back(cell.form == StoredCell::Form::null ? "" : enclose(cell.text(), '"'));
     }
     reading.rejects.add(ordinal, data_error("bad-value", bad.message).with_place(place).with_hint(bad.hint),
                         join(texts, ","));
@@ -251,7 +251,7 @@ SourceFiles find_database_source(const SourceSpec& spec) {
   const Selection selection = selection_of(spec);
   const std::string what = selection.is_query ? "the query of " + spec.name : "table " + selection.text.value;
   return {.paths = {fmt::format("{}, {}", database->name(), what)},
-          .read_database = [database, selection](Reading& reading) {
+          .read_tables = [database, selection](Reading& reading) {
             return std::make_unique<DatabaseReader>(reading, database, selection);
           }};
 }

@@ -59,7 +59,8 @@ class DatabaseTarget final : public Target {
   [[nodiscard]] bool is_stream() const override { return false; }
 
   void open(Commit& commit) override {
-    Transaction& transaction = commit.join(database_->identity(), [&] { return database_->begin(context_); });
+    Transaction& transaction =
+        commit.join(database_->identity(), database_->name(), [&] { return database_->begin(context_); });
     writer_ = &dynamic_cast<TableTransaction&>(transaction).add_table(plan_);
     std::vector<Field> fields;
     for (const TableColumn& column : writer_->columns()) {

@@ -81,16 +81,16 @@ void append_value(Bytes& out, const Column& column, std::size_t row, bool is_ele
 
 }  // namespace
 
-void split_line(std::string_view line, std::span<const Cell::Form> forms, Cells& cells) {
+void split_line(std::string_view line, std::span<const StoredCell::Form> forms, Cells& cells) {
   line.remove_suffix(1);
-  for (const Cell::Form form : forms) {
+  for (const StoredCell::Form form : forms) {
     const std::string_view text = line.substr(0, line.find('\t'));
     line.remove_prefix(std::min(line.size(), text.size() + 1));
     if (text == kNull) {
-      cells.add(Cell::Form::null);
+      cells.add(StoredCell::Form::null);
       continue;
     }
-    (form == Cell::Form::blob ? append_from_hex : append_unescaped)(cells.open_cell(), text);
+    (form == StoredCell::Form::blob ? append_from_hex : append_unescaped)(cells.open_cell(), text);
     cells.end_cell(form);
   }
 }

@@ -6,7 +6,7 @@
 namespace treefold::postgres {
 
 // Adds a cell of each of the `forms`, or a null. A blob is in hex.
-void split_line(std::string_view line, std::span<const Cell::Form> forms, Cells& cells);
+void split_line(std::string_view line, std::span<const StoredCell::Form> forms, Cells& cells);
 
 // For a struct of stored types. Throws BadValue with its row and path.
 Bytes copy_lines(const Column& records);

@@ -59,7 +59,7 @@ class CopyCursor final : public Cursor {
   std::string from_;
   std::vector<ResultColumn> described_;
   std::vector<TableColumn> columns_;
-  std::vector<Cell::Form> forms_;
+  std::vector<StoredCell::Form> forms_;
 };
 
 }  // namespace

@@ -117,14 +117,16 @@ ResultColumn column_of(Oid type, int modifier, const Structure& structure) {
   if (structure.element != InvalidOid) return array_column(structure, modifier);
   if (structure.is_row) return {{.declared = plain_type(Kind::json), .is_enforced = true}, "to_json({})"};
   if (type == kMoney) {
-    return {{.declared = decimal_type(kIntegerDigits, 2), .holds = Holds::numbers}, "{}::numeric", Cell::Form::numeral};
+    return {{.declared = decimal_type(kIntegerDigits, 2), .holds = Holds::numbers},
+            "{}::numeric",
+            StoredCell::Form::numeral};
   }
   const TypePtr declared = plain_type_of(type, modifier);
-  if (!declared) return {{.holds = Holds::numbers}, "{}", Cell::Form::numeral};
+  if (!declared) return {{.holds = Holds::numbers}, "{}", StoredCell::Form::numeral};
   ResultColumn column{{.declared = declared, .is_enforced = true, .is_float = type == kFloat4}};
   if (type == kBool) column.selection = "{}::text";
-  if (type == kBytea) column.form = Cell::Form::blob;
-  if (declared->is_number()) column.form = Cell::Form::numeral;
+  if (type == kBytea) column.form = StoredCell::Form::blob;
+  if (declared->is_number()) column.form = StoredCell::Form::numeral;
   return column;
 }
 

@@ -8,7 +8,7 @@ namespace treefold::postgres {
 struct ResultColumn : TableColumn {
   // The expression that gives it as text which we can read, with {} for the column.
   std::string_view selection = "{}";
-  Cell::Form form = Cell::Form::text;
+  StoredCell::Form form = StoredCell::Form::text;
 };
 
 // `from` is a table's name or a query in parentheses. Nothing of it is run.

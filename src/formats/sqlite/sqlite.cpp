@@ -33,13 +33,13 @@ class SqliteCursor final : public Cursor {
           cells.add(sqlite3_column_double(row, i));
           break;
         case SQLITE_TEXT:
-          cells.add(Cell::Form::text, bytes_at(sqlite3_column_text(row, i), i));
+          cells.add(StoredCell::Form::text, bytes_at(sqlite3_column_text(row, i), i));
           break;
         case SQLITE_BLOB:
           add_blob(cells, i);
           break;
         default:
-          cells.add(Cell::Form::null);
+          cells.add(StoredCell::Form::null);
       }
     }
     return true;
@@ -70,7 +70,7 @@ class SqliteCursor final : public Cursor {
     const std::string declared = sqlite::declared_type(statement_, column);
     const bool is_decimal = (declared.starts_with("DECIMAL") || declared.starts_with("NUMERIC")) && !bytes.empty() &&
                             scan_numeral(bytes, NumberGrammar::json);
-    cells.add(is_decimal ? Cell::Form::numeral : Cell::Form::blob, bytes);
+    cells.add(is_decimal ? StoredCell::Form::numeral : StoredCell::Form::blob, bytes);
   }
 
   sqlite::Connection connection_;

@@ -153,15 +153,15 @@ class Table final : public TableWriter {
     execute(fmt::format("CREATE TABLE main.{} (\n  {}\n)", name_, join(parts, ",\n  ")));
   }
 
-  [[nodiscard]] int bind(int position, const Cell& cell) const {
+  [[nodiscard]] int bind(int position, const StoredCell& cell) const {
     switch (cell.form) {
-      case Cell::Form::null:
+      case StoredCell::Form::null:
         return sqlite3_bind_null(insert_.get(), position);
-      case Cell::Form::integer:
+      case StoredCell::Form::integer:
         return sqlite3_bind_int64(insert_.get(), position, cell.as<std::int64_t>());
-      case Cell::Form::real:
+      case StoredCell::Form::real:
         return sqlite3_bind_double(insert_.get(), position, cell.as<double>());
-      case Cell::Form::blob:
+      case StoredCell::Form::blob:
         return sqlite3_bind_blob64(insert_.get(), position, cell.bytes.data(), cell.bytes.size(), SQLITE_STATIC);
       default:
         return sqlite3_bind_text64(insert_.get(), position, cell.bytes.data(), cell.bytes.size(), SQLITE_STATIC,

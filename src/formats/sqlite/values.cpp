@@ -40,7 +40,7 @@ void check_stays_text(const Column& column, std::size_t row) {
 bool add_value(Cells& cells, const Column& column, std::size_t row, bool is_numeric) {
   const Kind kind = column.type->kind;
   if (column.is_missing(row)) {
-    cells.add(Cell::Form::null);
+    cells.add(StoredCell::Form::null);
   } else if (kind == Kind::boolean) {
     cells.add(std::int64_t{column.at<bool>(row)});
   } else if (kind == Kind::integer) {
@@ -48,15 +48,15 @@ bool add_value(Cells& cells, const Column& column, std::size_t row, bool is_nume
   } else if (kind == Kind::real && !std::isnan(column.at<double>(row))) {  // as a double, NaN would become null
     cells.add(column.at<double>(row));
   } else if (kind == Kind::binary) {
-    cells.add(Cell::Form::blob, column.text(row));
+    cells.add(StoredCell::Form::blob, column.text(row));
   } else if (column.type->layout() == Layout::bytes) {
     if (is_numeric) check_stays_text(column, row);
-    cells.add(Cell::Form::text, column.text(row));
+    cells.add(StoredCell::Form::text, column.text(row));
   } else if (kind != Kind::decimal || !add_as_number(cells, column.digits(row), column.type->scale)) {
     const bool is_blob = kind == Kind::decimal && is_numeric;
     Bytes& text = cells.open_cell();
     text.end_at(write_scalar(text.room(kLongestScalar), column, row, Zeros::keep));
-    cells.end_cell(is_blob ? Cell::Form::blob : Cell::Form::text);
+    cells.end_cell(is_blob ? StoredCell::Form::blob : StoredCell::Form::text);
     return is_blob;
   }
   return false;

@@ -18,9 +18,9 @@ namespace {
 
 namespace blobs = Azure::Storage::Blobs;
 
-class Upload final : public PendingFile {
+class BlobUpload final : public PendingFile {
  public:
-  Upload(const Bucket& bucket, std::string address, blobs::BlockBlobClient blob)
+  BlobUpload(const Bucket& bucket, std::string address, blobs::BlockBlobClient blob)
       : bucket_(bucket), address_(std::move(address)), blob_(std::move(blob)) {
     std::random_device random;
     id_prefix_ = fmt::format("{:08x}{:08x}", random(), random());
@@ -168,7 +168,7 @@ Bucket open_azure(const std::string& root, const std::string& authority) {
   bucket.files = take(arrow::fs::AzureFileSystem::Make(options));
   bucket.upload = [container = take(options.MakeBlobServiceClient())->GetBlobContainerClient(bucket.name)](
                       const Bucket& of, const std::string& address) {
-    return std::make_unique<Upload>(of, address, container.GetBlockBlobClient(address.substr(of.root.size() + 1)));
+    return std::make_unique<BlobUpload>(of, address, container.GetBlockBlobClient(address.substr(of.root.size() + 1)));
   };
   return bucket;
 }

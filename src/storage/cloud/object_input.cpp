@@ -16,10 +16,15 @@ namespace {
 class ObjectInput final : public RandomInput {
  public:
   ObjectInput(const Bucket& bucket, std::string address)
-      : bucket_(bucket), address_(std::move(address)), file_(open()), size_(take(file_->GetSize())) {}
+      : bucket_(bucket),
+        address_(std::move(address)),
+        file_(open()),
+        size_(take(file_->GetSize())),
+        version_(version_of(*file_)) {}
   ~ObjectInput() override { drop_windows(); }
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] std::string version() const override { return version_; }
 
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
     if (offset >= size_ || out.empty()) return 0;
@@ -97,7 +102,7 @@ class ObjectInput final : public RandomInput {
     const std::size_t count = std::min<std::uint64_t>(out.size(), window.end - offset);
     std::memcpy(out.data(), bytes->data() + (offset - window.begin), count);
     // An object that was replaced between two requests would pass for one file.
-    if (offset + count == size_ && window.begin != 0 && version_of(*open()) != version_of(*file_)) throw changed();
+    if (offset + count == size_ && window.begin != 0 && version_of(*open()) != version_) throw changed();
     return count;
   }
 
@@ -105,6 +110,7 @@ class ObjectInput final : public RandomInput {
   std::string address_;
   std::shared_ptr<arrow::io::RandomAccessFile> file_;
   std::uint64_t size_;
+  std::string version_;
 
   mutable std::mutex mutex_;
   mutable std::uint64_t next_offset_ = 0;

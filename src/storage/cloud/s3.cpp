@@ -26,15 +26,15 @@ void abandon(std::shared_ptr<arrow::io::OutputStream> stream) {
   abandoned.push_back(std::move(stream));
 }
 
-class Upload final : public PendingFile {
+class S3Upload final : public PendingFile {
  public:
-  Upload(const Bucket& bucket, std::string address) : bucket_(bucket), address_(std::move(address)) {
+  S3Upload(const Bucket& bucket, std::string address) : bucket_(bucket), address_(std::move(address)) {
     auto stream = bucket.files->OpenOutputStream(bucket.path_of(address_));
     check(stream.status());
     stream_ = *std::move(stream);
   }
 
-  ~Upload() override {
+  ~S3Upload() override {
     if (stream_->closed()) return;
     std::ignore = stream_->Flush();
     if (!stream_->Abort().ok()) abandon(std::move(stream_));
@@ -122,7 +122,7 @@ Bucket open_s3(const std::string& root, const std::string& name) {
       .noun = "bucket",
       .credentials_hint = "check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE",
       .endpoint_hint = "check the network, AWS_REGION and AWS_ENDPOINT_URL",
-      .upload = [](const Bucket& of, const std::string& address) { return std::make_unique<Upload>(of, address); }};
+      .upload = [](const Bucket& of, const std::string& address) { return std::make_unique<S3Upload>(of, address); }};
   auto files = connect(name);
   // After the first client, so that this runs before the statics that it made are destroyed.
   [[maybe_unused]] static const int registered = std::atexit([] { std::ignore = arrow::fs::EnsureS3Finalized(); });

@@ -1,8 +1,8 @@
 #include "values/xml/names.h"
 
-#include <expat.h>
 #include <fmt/format.h>
 #include <utf8proc.h>
+#include "values/xml/expat.h"
 
 #include <array>
 #include <bit>

@@ -1,15 +1,13 @@
 #include "values/xml/parser.h"
 
-// In this order: the first says which functions the library has.
-#include <expat_config.h>
-//
-#include <expat.h>
+#include "values/xml/expat.h"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/strings.h"
 
 namespace treefold {
@@ -18,6 +16,35 @@ namespace {
 // Past so many bytes, a DTD may make a document at most so many times as large.
 constexpr std::uint64_t kFreeExpansionBytes = std::uint64_t{4} << 20;
 constexpr std::uint64_t kMostExpansion = 10;
+
+// Expat holds a whole tag or comment, and every name that it has met, so its memory counts towards the limit.
+struct alignas(std::max_align_t) ExpatBlock {
+  std::size_t bytes;
+};
+
+thread_local std::exception_ptr expat_shortage;
+
+void* grow_for_expat(void* memory, std::size_t bytes) {
+  ExpatBlock* block = memory == nullptr ? nullptr : static_cast<ExpatBlock*>(memory) - 1;
+  const std::size_t had = block == nullptr ? 0 : block->bytes;
+  const std::size_t needed = bytes + sizeof(ExpatBlock);
+  if (needed <= had) return memory;
+  try {
+    return new (grow_block(block, had, needed)) ExpatBlock{needed} + 1;
+  } catch (...) {
+    expat_shortage = std::current_exception();
+    return nullptr;
+  }
+}
+
+void free_for_expat(void* memory) {
+  if (memory == nullptr) return;
+  ExpatBlock* block = static_cast<ExpatBlock*>(memory) - 1;
+  free_block(block, block->bytes);
+}
+
+constexpr XML_Memory_Handling_Suite kExpatMemory{[](std::size_t bytes) { return grow_for_expat(nullptr, bytes); },
+                                                 grow_for_expat, free_for_expat};
 
 BadXml expansion_error() {
   return {"entity-bomb",
@@ -54,8 +81,9 @@ void XmlParser::guarded(void* parser, const Step& step) {
   XML_StopParser(self.expat_.get(), XML_FALSE);
 }
 
-XmlParser::XmlParser(Read read) : read_(std::move(read)), expat_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
-  if (!expat_) throw std::bad_alloc();
+XmlParser::XmlParser(Read read)
+    : read_(std::move(read)), expat_(XML_ParserCreate_MM("UTF-8", &kExpatMemory, nullptr), XML_ParserFree) {
+  if (!expat_) std::rethrow_exception(std::exchange(expat_shortage, nullptr));
   XML_SetUserData(expat_.get(), this);
   XML_SetStartElementHandler(expat_.get(), [](void* parser, const char* name, const char** attributes) {
     guarded(parser, [&](XmlParser& self) {
@@ -150,6 +178,7 @@ void XmlParser::advance() {
 
 BadXml XmlParser::syntax_error() const {
   const XML_Error error = XML_GetErrorCode(expat_.get());
+  if (expat_shortage) std::rethrow_exception(std::exchange(expat_shortage, nullptr));
   BadXml bad = [&]() -> BadXml {
     switch (error) {
       case XML_ERROR_AMPLIFICATION_LIMIT_BREACH:
@@ -159,7 +188,7 @@ BadXml XmlParser::syntax_error() const {
         return {"external-entity", "the entity here stands for another file, and no external entity is loaded",
                 "write its text in its place"};
       case XML_ERROR_NO_MEMORY:
-        return {"record-too-large", "the markup here is too large to be parsed"};
+        return {"record-too-large", fmt::format("the markup here is over the limit of {} GiB", kMaxRecordBytes >> 30U)};
       case XML_ERROR_NO_ELEMENTS:
       case XML_ERROR_UNCLOSED_TOKEN:
       case XML_ERROR_UNCLOSED_CDATA_SECTION:
