@@ -8,7 +8,7 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_f
 CMAKE := $(ENV)/bin/cmake
 CTEST := $(ENV)/bin/ctest
 
-.PHONY: all demo test test-all sanitize lint format bench clean
+.PHONY: all demo python install package test test-all test-packages sanitize fuzz lint format bench clean
 
 all: build/build.ninja
 	$(CMAKE) --build --preset release --target treefold_cli
@@ -16,6 +16,20 @@ all: build/build.ninja
 demo: all
 	build/bin/treefold run examples/purchase-orders/mapping.yaml
 	cat examples/purchase-orders/out/orders.ndjson
+
+# Into build/python, for PYTHONPATH.
+python: build/build.ninja
+	$(CMAKE) --build --preset release --target treefold_python
+
+PREFIX ?= $(HOME)/.local
+install: build/build.ninja
+	$(CMAKE) --build --preset release --target treefold_installed
+	$(CMAKE) --install build --prefix '$(PREFIX)'
+
+# The conda package, in a folder that serves as a channel.
+CHANNEL ?= build/channel
+package: $(ENV)/.ready
+	$(ENV)/bin/rattler-build build --recipe packaging/recipe.yaml --channel conda-forge --output-dir '$(CHANNEL)'
 
 test: build/build.ninja
 	$(CMAKE) --build --preset release
@@ -25,10 +39,21 @@ test: build/build.ninja
 test-all: all
 	tools/test-all
 
+# Installs the conda package and the last commit outside the checkout, with a full compile for each.
+test-packages: $(ENV)/.ready
+	$(ENV)/bin/pytest -q tests/packages/test_packages.py
+
 sanitize: $(ENV)/.ready
 	$(CMAKE) --preset sanitize
 	$(CMAKE) --build --preset sanitize
 	$(CTEST) --preset sanitize
+
+# make fuzz FUZZ_SECONDS=60 FUZZ_TARGETS='avro csv'
+FUZZ_SECONDS ?= 300
+fuzz: all
+	$(CMAKE) --preset fuzz
+	$(CMAKE) --build --preset fuzz
+	tools/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint: $(ENV)/.ready
 	$(CMAKE) --preset lint --log-level=WARNING

@@ -29,10 +29,25 @@ dependencies:
   - azure-storage-blobs-cpp=12.18
   - libpq=18.6
   - libsqlite=3.54
-  # checks
+  # the designer and the servers
+  - cpp-httplib=0.43
+  - nlohmann_json=3.12
+  - nodejs=22
+  # the Python package, and packages
   - python=3.12
+  - pyarrow-core=25
+  - nanobind=2.12
+  - scikit-build-core=1.1
+  - pip=26
+  - rattler-build=0.63
+  # checks
+  - pytest=9.1
+  - polars=1.44
+  - pandas=3.0
+  - python-duckdb=1.5
   - gtest=1.18
-  - clang-22=22.1  # its headers, which clang-tidy needs
+  - clang-22=22.1  # for `make fuzz`, and for the headers that clang-tidy needs
+  - compiler-rt22=22.1
   - clang-tools=22.1
   - clang-format=22.1
   - ruff=0.16

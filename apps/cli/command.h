@@ -57,5 +57,8 @@ Command unnest_command();
 Command flatten_command();
 Command hierarchy_command();
 Command test_command();
+Command completions_command();
+
+const std::vector<Command>& all_commands();
 
 }  // namespace treefold::cli

@@ -7,14 +7,19 @@
 #include "signals.h"
 
 namespace treefold::cli {
+
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands = {
+      run_command(),    check_command(),   explain_command(),   schema_command(), convert_command(),     nest_command(),
+      unnest_command(), flatten_command(), hierarchy_command(), test_command(),   completions_command(),
+  };
+  return commands;
+}
+
 namespace {
 
 int dispatch(int argc, const char* const* argv, Console& console) {
-  const std::vector<Command> commands = {
-      run_command(),  check_command(),  explain_command(), schema_command(),    convert_command(),
-      nest_command(), unnest_command(), flatten_command(), hierarchy_command(), test_command(),
-  };
-  const Invocation invocation = parse_arguments(commands, argc, argv);
+  const Invocation invocation = parse_arguments(all_commands(), argc, argv);
   if (invocation.command == nullptr) {
     console.print(invocation.reply);
     return argc > 1 ? 0 : static_cast<int>(Fault::mapping);

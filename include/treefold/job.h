@@ -33,7 +33,7 @@ struct Progress {
   std::uint64_t bytes_total = 0;  // 0 where it is not known
 };
 
-struct MemorySources;  // treefold/records.h
+struct MemorySources;  // treefold/memory.h
 
 struct Settings {
   std::size_t threads = 0;       // 0 for all cores

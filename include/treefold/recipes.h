@@ -23,6 +23,7 @@ struct Option {
 struct Input {
   std::vector<std::string> paths;  // files, globs or folders that make one dataset
   std::vector<Option> options;
+  std::string name;  // of the table, where a recipe needs one; if empty, the first file's
 };
 
 struct Output {

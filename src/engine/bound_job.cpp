@@ -30,13 +30,24 @@ void add_targets(const EndpointSyntax& syntax, Catalog& catalog, Context& contex
   }
 }
 
+// Its name may be a slip, which would leave a file to be read in its place.
+Error unread_table_error(const EndpointSyntax& table, const MappingSyntax& mapping) {
+  std::vector<std::string> declared;
+  for (const EndpointSyntax& source : mapping.sources) {
+    if (source.is_declared) declared.push_back(source.dataset.value);
+  }
+  const std::string& name = table.dataset.value;
+  return unknown_name_error("unknown-dataset", {}, fmt::format("the mapping reads no source '{}'", name), name,
+                            declared);
+}
+
 }  // namespace
 
 bool BoundJob::writes_stream() const {
   return std::ranges::any_of(targets, [](const BoundTarget& bound) { return bound.target->is_stream(); });
 }
 
-BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context) {
+BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context, const MoreTargets& more_targets) {
   std::map<std::string, TypePtr> source_types;
   Catalog catalog(
       mapping, [&](const std::string& name) { return source_types[name] = sources.use(name).type(); },
@@ -57,10 +68,12 @@ BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& conte
     errors.attempt([&] { add_targets(target, catalog, context, job); });
   }
   errors.raise();
+  if (more_targets) more_targets(mapping, catalog, job);
 
   for (const EndpointSyntax& source : mapping.sources) {
     const auto used = source_types.find(source.dataset.value);
     if (used != source_types.end()) job.datasets.push_back({used->first, used->second});
+    if (used == source_types.end() && !source.is_declared) throw unread_table_error(source, mapping);
   }
   job.datasets.insert(job.datasets.end(), outputs.begin(), outputs.end());
   job.plan = catalog.plan();

@@ -27,7 +27,11 @@ struct BoundJob {
   [[nodiscard]] bool writes_stream() const;
 };
 
+// Adds targets to a job that has the mapping's own.
+using MoreTargets = std::function<void(const MappingSyntax& mapping, Catalog& catalog, BoundJob& job)>;
+
 // Throws all of the mapping's errors.
-BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context);
+BoundJob bind_job(const MappingSyntax& mapping, Sources& sources, Context& context,
+                  const MoreTargets& more_targets = nullptr);
 
 }  // namespace treefold

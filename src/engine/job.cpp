@@ -1,17 +1,23 @@
 #include "treefold/job.h"
 
 #include <fstream>
-#include <sstream>
 
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "engine/execute.h"
+#include "engine/extended_run.h"
 #include "engine/setup.h"
 #include "values/inference.h"
 #include "values/type_text.h"
 
 namespace treefold {
 namespace {
+
+Error no_targets_error() {
+  return mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
+      .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
+}
 
 class Job {
  public:
@@ -21,13 +27,13 @@ class Job {
         mapping_(parse_mapping(mapping)),
         sources_(mapping_, mapping.folder, *context_) {}
 
-  Summary run() {
-    if (mapping_.targets.empty()) {
-      throw mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
-          .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
-    }
+  Summary run(bool writes_targets, const MoreTargets& more_targets) {
+    if (!writes_targets) mapping_.targets.clear();
+    more_targets_ = more_targets;
+    if (mapping_.targets.empty() && !more_targets) throw no_targets_error();
     return until_types_hold([&] {
       BoundJob job = bind();
+      if (job.targets.empty()) throw no_targets_error();
       // What is written to a stream, or read from one, cannot be done again.
       if ((job.writes_stream() || sources_.any_is_read_once() || sources_.any_wavers()) && settle()) job = bind();
       return execute(std::move(job), sources_, *settings_, *context_);
@@ -57,7 +63,7 @@ class Job {
  private:
   BoundJob bind() {
     context_->forget_warnings();
-    return bind_job(mapping_, sources_, *context_);
+    return bind_job(mapping_, sources_, *context_, more_targets_);
   }
 
   bool settle() {
@@ -99,21 +105,30 @@ class Job {
   std::unique_ptr<Context> context_;
   MappingSyntax mapping_;
   Sources sources_;
+  MoreTargets more_targets_;
 };
 
 }  // namespace
 
 Mapping Mapping::load(const std::filesystem::path& file) {
   std::ifstream stream(file);
-  std::ostringstream text;
   if (!stream || (stream.peek(), stream.bad())) throw system_error("read", file.string());
-  text << stream.rdbuf();
-  return {.text = std::move(text).str(), .name = file.string(), .folder = file.parent_path()};
+  // Of a file that is too large, no more than it takes to refuse it.
+  std::string text;
+  for (std::istreambuf_iterator<char> next(stream), end; next != end && text.size() <= 2 * kMaxMappingBytes; ++next) {
+    text += *next;
+  }
+  return {.text = std::move(text), .name = file.string(), .folder = file.parent_path()};
 }
 
 Summary run(const Mapping& mapping, const Settings& settings) {
+  return run_extended(mapping, settings, /*writes_targets=*/true, nullptr);
+}
+
+Summary run_extended(const Mapping& mapping, const Settings& settings, bool writes_targets,
+                     const MoreTargets& more_targets) {
   const auto start = std::chrono::steady_clock::now();
-  Summary summary = Job(mapping, settings).run();
+  Summary summary = Job(mapping, settings).run(writes_targets, more_targets);
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return summary;
 }

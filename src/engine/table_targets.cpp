@@ -21,11 +21,6 @@ void fill(Text& text, std::string_view table) {
   }
 }
 
-std::vector<Dataset> datasets_of(const Text& name, Catalog& catalog) {
-  if (const auto step = catalog.spelling(name.value)) return catalog.outputs(*step, name.span);
-  return {catalog.dataset(name)};
-}
-
 // `Step.output` is the table `output`. No name leads out of the target's folder.
 std::string table_name(const Dataset& dataset, const Catalog& catalog) {
   const std::string name = dataset.name.substr(catalog.spelling(dataset.name) ? 0 : dataset.name.find('.') + 1);
@@ -111,6 +106,11 @@ TableFiles sqlite_tables(const EndpointSyntax& target, const std::string& mappin
 }
 
 }  // namespace
+
+std::vector<Dataset> datasets_of(const Text& name, Catalog& catalog) {
+  if (const auto step = catalog.spelling(name.value)) return catalog.outputs(*step, name.span);
+  return {catalog.dataset(name)};
+}
 
 std::vector<EndpointSyntax> one_for_each_table(const EndpointSyntax& target, Catalog& catalog) {
   EndpointSyntax model = target;

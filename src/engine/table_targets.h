@@ -5,6 +5,9 @@
 
 namespace treefold {
 
+// All outputs of a step, or the one dataset of that name.
+std::vector<Dataset> datasets_of(const Text& name, Catalog& catalog);
+
 // A target for each table. One that names no ${table} stays as it is. None has the option `nest_mapping`.
 std::vector<EndpointSyntax> one_for_each_table(const EndpointSyntax& target, Catalog& catalog);
 

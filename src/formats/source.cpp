@@ -3,9 +3,11 @@
 #include "base/database_address.h"
 #include "base/errors.h"
 #include "base/limits.h"
+#include "base/memory_address.h"
 #include "base/strings.h"
 #include "formats/database/tables.h"
 #include "formats/format_choice.h"
+#include "formats/memory/memory.h"
 #include "formats/saved_schema.h"
 #include "formats/source_files.h"
 #include "formats/stated_types.h"
@@ -34,6 +36,16 @@ void refuse_to_replace(const SourceFiles& files, const Text& rejects) {
                         fmt::format("the rejects would replace {}, which is an input", path))
         .with_hint("give `rejects` a file that the source's path does not match");
   }
+}
+
+SourceFiles find_inputs(const SourceSpec& spec, const Context& context) {
+  if (std::ranges::any_of(spec.paths, is_database_address, &Text::value)) return find_database_source(spec);
+  if (std::ranges::any_of(spec.paths, is_memory_address, &Text::value)) return find_memory_source(spec, context);
+  const std::string owner = "the source " + spec.name;
+  check_option_names(spec.options, Direction::source, owner);
+  SourceFiles files = find_source_files(spec);
+  check_options(spec.options, *files.format, Direction::source, owner);
+  return files;
 }
 
 // The context may ask for a row's place after the source is gone, so it shares these.
@@ -191,12 +203,8 @@ void Source::State::adopt(const TypePtr& found) {
 
 Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<State>()) {
   State& state = *state_;
-  const std::string owner = "the source " + spec.name;
-  const bool is_database = std::ranges::any_of(spec.paths, is_database_address, &Text::value);
-  if (!is_database) check_option_names(spec.options, Direction::source, owner);
-  state.files = is_database ? find_database_source(spec) : find_source_files(spec);
+  state.files = find_inputs(spec, context);
   const Format* format = state.files.format;
-  if (!is_database) check_options(spec.options, *format, Direction::source, owner);
   if (const Yaml* option = spec.options.find("encoding")) check_encoding(option->as_text());
   if (const Yaml* option = spec.options.find("types")) state.stated = StatedTypes(*option);
   if (const Yaml* option = spec.options.find("schema")) state.schema = load_schema(option->as_text(), spec.folder);
@@ -219,11 +227,11 @@ Source::Source(SourceSpec spec, Context& context) : state_(std::make_unique<Stat
         context.add_file([open = state.open, file = reading.files.size()](std::uint64_t position) {
           return open->reader->locate(file, position);
         }));
-    reading.files.push_back(is_database ? InputFile(path)
-                                        : InputFile(file_system_of(path), path,
-                                                    choose_compression(reading.options, path), passes, context));
+    reading.files.push_back(format == nullptr ? InputFile(path)
+                                              : InputFile(file_system_of(path), path,
+                                                          choose_compression(reading.options, path), passes, context));
   }
-  state.open->reader = is_database ? state.files.read_database(reading) : format->make_reader(reading);
+  state.open->reader = format == nullptr ? state.files.read_tables(reading) : format->make_reader(reading);
 }
 
 Source::~Source() = default;

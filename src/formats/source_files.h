@@ -13,8 +13,8 @@ struct SourceFiles {
   const Format* format = nullptr;
   std::vector<std::string> paths;  // at least one
   std::vector<Diagnostic> warnings;
-  // In place of `format`, for a table or a query.
-  std::function<std::unique_ptr<Reader>(Reading&)> read_database;
+  // In place of `format`, for a database or for tables in memory.
+  std::function<std::unique_ptr<Reader>(Reading&)> read_tables;
 };
 
 SourceFiles find_source_files(const SourceSpec& spec);

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "base/database_address.h"
+#include "base/memory_address.h"
 #include "base/strings.h"
 
 namespace treefold {
@@ -123,9 +124,23 @@ class EndpointReader {
   const Params* params_;
 };
 
+// Tables in memory need no entry in the text.
+std::vector<EndpointSyntax> undeclared_sources(const Mapping& mapping, const Yaml& root) {
+  std::vector<EndpointSyntax> sources;
+  const Yaml* declared = section(root, "sources");
+  for (const auto& [name, paths] : mapping.sources) {
+    if (declared != nullptr && declared->find(name) != nullptr) continue;
+    if (std::ranges::none_of(paths, is_memory_address)) continue;
+    EndpointSyntax& source = sources.emplace_back(EndpointSyntax{.dataset = {.value = name}, .is_declared = false});
+    for (const std::string& path : paths) source.paths.push_back({.value = path});
+  }
+  return sources;
+}
+
 void check_dataset_names(const Mapping& mapping, const Yaml& root) {
   std::vector<std::string> sources;
   for (const YamlEntry& source : entries(root, "sources")) sources.push_back(source.key.value);
+  for (const EndpointSyntax& source : undeclared_sources(mapping, root)) sources.push_back(source.dataset.value);
   for (const std::string& name : mapping.sources | std::views::keys) {
     if (std::ranges::count(sources, name) > 0) continue;
     throw unknown_name_error("unknown-dataset", {}, fmt::format("the mapping has no source '{}'", name), name, sources);
@@ -159,6 +174,7 @@ MappingSyntax parse_mapping(const Mapping& mapping) {
   for (const YamlEntry& entry : entries(root, "sources")) {
     add_or_keep_error(syntax.sources, entry.key, [&] { syntax.sources.push_back(reader.source(entry)); });
   }
+  std::ranges::move(undeclared_sources(mapping, root), std::back_inserter(syntax.sources));
   const std::span<const YamlEntry> steps = entries(root, "steps");
   syntax.steps.assign(steps.begin(), steps.end());
   for (const EndpointSyntax& source : syntax.sources) syntax.language.add_dataset(source.dataset.value);

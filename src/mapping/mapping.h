@@ -15,6 +15,7 @@ struct EndpointSyntax {
   std::vector<Text> paths;     // with params filled in, and ready to open
   Yaml options;                // a map without `path`, or nothing
   std::optional<Error> error;  // kept, so that the rest of the mapping is still checked
+  bool is_declared = true;     // false for a table in memory that the text has no entry for
 };
 
 struct MappingSyntax {

@@ -3,6 +3,7 @@
 #include "recipes/key_samples.h"
 
 #include "base/errors.h"
+#include "base/memory_address.h"
 #include "recipes/input_reader.h"
 #include "storage/file_system.h"
 #include "values/print.h"
@@ -59,7 +60,7 @@ TableSample sample_table(const Input& input, const std::unordered_set<std::size_
 
 void check_can_be_read_again(const Input& input) {
   for (const std::string& path : input.paths) {
-    if (file_system_of(path).kind_of(path) != FileKind::stream) continue;
+    if (is_memory_address(path) || file_system_of(path).kind_of(path) != FileKind::stream) continue;
     throw mapping_error("bad-path", {},
                         fmt::format("{} can be read only once, and finding keys needs a second look",
                                     path == "-" ? "standard input" : path))
@@ -85,6 +86,22 @@ std::vector<TableSample> sample_tables(const std::vector<Input>& tables, Setting
   settings.limit = kRowsOfLastTable;
   for (std::size_t i = tables.size(); i-- > 0; settings.limit.reset()) {
     samples[i] = sample_table(tables[i], wanted, settings);
+    for (const ColumnSample& column : samples[i]) wanted.insert(column.first_values.begin(), column.first_values.end());
+  }
+  return samples;
+}
+
+std::vector<TableSample> sample_records(std::span<const Column> tables) {
+  std::vector<TableSample> samples(tables.size());
+  std::unordered_set<std::size_t> wanted;
+  for (std::size_t i = tables.size(); i-- > 0;) {
+    for (std::size_t field = 0; field < tables[i].children.size(); ++field) {
+      ColumnSample& sample = samples[i].emplace_back(tables[i].type->fields[field]);
+      const Hashes values = sample.may_be_key() ? hashes_of(tables[i].children[field]) : Hashes();
+      Hashes found;
+      std::ranges::copy_if(values, std::back_inserter(found), [&](std::size_t hash) { return wanted.contains(hash); });
+      add(sample, values, found);
+    }
     for (const ColumnSample& column : samples[i]) wanted.insert(column.first_values.begin(), column.first_values.end());
   }
   return samples;

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "treefold/recipes.h"
-#include "values/type.h"
+#include "values/column.h"
 
 namespace treefold {
 
@@ -23,5 +23,7 @@ struct ColumnSample {
 using TableSample = std::vector<ColumnSample>;
 
 std::vector<TableSample> sample_tables(const std::vector<Input>& tables, Settings settings);
+// Of tables that are in memory.
+std::vector<TableSample> sample_records(std::span<const Column> tables);
 
 }  // namespace treefold

@@ -63,6 +63,7 @@ std::string suggestions_text(const std::vector<Option>& given, const std::vector
 }
 
 std::string stem_of(const Input& input) {
+  if (!input.name.empty()) return input.name;
   if (std::ranges::any_of(input.paths, is_database_address)) {
     const auto table = std::ranges::find(input.options, "table", &Option::key);
     if (table == input.options.end()) return "docs";

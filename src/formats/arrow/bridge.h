@@ -21,6 +21,7 @@ namespace arrow {
 class Array;
 class DataType;
 class Field;
+class RecordBatch;
 class Schema;
 }  // namespace arrow
 
@@ -40,5 +41,7 @@ std::shared_ptr<arrow::Array> to_arrow(const Column& column, const std::shared_p
 // `type` is the array's, as `from_arrow_schema` gives it, and the array's structs have only the fields that `usage`
 // names. Throws BadValue with its row and path.
 Column from_arrow(const arrow::Array& array, const TypePtr& type, const Usage& usage = Usage::everything());
+// `batch` has those fields of `type` that `usage` names, each of them whole.
+Column from_arrow_batch(const arrow::RecordBatch& batch, const TypePtr& type, const Usage& usage);
 
 }  // namespace treefold

@@ -4,6 +4,7 @@
 #include <arrow/array/array_nested.h>
 #include <arrow/array/array_run_end.h>
 #include <arrow/extension_type.h>
+#include <arrow/record_batch.h>
 #include <arrow/util/ree_util.h>
 
 #include "base/errors.h"
@@ -205,6 +206,22 @@ Column convert(const arrow::Array& array, const TypePtr& type, const Usage& usag
 
 Column from_arrow(const arrow::Array& array, const TypePtr& type, const Usage& usage) {
   return convert(array, type, usage, {});
+}
+
+Column from_arrow_batch(const arrow::RecordBatch& batch, const TypePtr& type, const Usage& usage) {
+  Column records = struct_column(type, static_cast<std::size_t>(batch.num_rows()), {});
+  int loaded = 0;
+  for (const Field& field : type->fields) {
+    try {
+      const bool is_used = usage.field(records.children.size()) != nullptr;
+      records.children.push_back(is_used ? from_arrow(*batch.column(loaded++), field.type)
+                                         : Column{.size = records.size});
+    } catch (BadValue& bad) {
+      bad.inside(spell_name(field.name));
+      throw;
+    }
+  }
+  return records;
 }
 
 }  // namespace treefold

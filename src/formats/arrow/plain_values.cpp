@@ -1,4 +1,5 @@
-// Arrow's buffers lack our padding, and may hold anything under a null, so every value is copied.
+// Arrow's buffers may lack our padding, and may hold anything under a null. Only a lent one that has neither fault is
+// shared; any other is copied.
 #include "formats/arrow/plain_values.h"
 
 #include <arrow/array/array_binary.h>
@@ -10,6 +11,7 @@
 #include <cmath>
 
 #include "base/errors.h"
+#include "formats/arrow/lent_buffer.h"
 #include "formats/arrow/status.h"
 #include "formats/typed/foreign_values.h"
 #include "values/calendar.h"
@@ -19,6 +21,46 @@ namespace treefold {
 namespace {
 
 using Id = arrow::Type;
+
+// `count` values of one of the array's buffers, from `first` on. No buffer if they must be copied.
+template <class T>
+Buffer borrowed(const arrow::Array& array, std::size_t buffer, std::int64_t first, std::size_t count) {
+  constexpr std::uintptr_t kSmallestPage = 4096;
+  const auto lent = std::dynamic_pointer_cast<LentBuffer>(array.data()->buffers[buffer]);
+  if (!lent || count == 0 || lent->address() % alignof(T) != 0) return {};
+  // Memory can be read up to the end of its page.
+  const std::uintptr_t readable = (lent->address() + lent->size() + kSmallestPage - 1) / kSmallestPage * kSmallestPage;
+  if (lent->address() + ((first + count) * sizeof(T)) + kPadding > readable) return {};
+  return Buffer(std::shared_ptr<const void>(lent, lent->template data_as<T>() + first));
+}
+
+// For values that are stored as we store them. Says whether `column` now has them.
+template <class T>
+bool borrow_values(const arrow::Array& array, Column& column) {
+  Buffer values = borrowed<T>(array, 1, array.offset(), column.size);
+  if (!values) return false;
+  for (std::size_t row = 0; column.states && row < column.size; ++row) {
+    if (column.is_missing(row) && values.as<T>()[row] != 0) return false;
+  }
+  column.values = std::move(values);
+  return true;
+}
+
+// Lent tables were validated, so their decimals are within their precision.
+bool borrow_fixed_width(const arrow::Array& array, Column& column) {
+  switch (array.type_id()) {
+    case Id::INT64:
+    case Id::DOUBLE:
+      return borrow_values<std::int64_t>(array, column);
+    case Id::TIMESTAMP:
+      return static_cast<const arrow::TimestampType&>(*array.type()).unit() >= arrow::TimeUnit::MICRO &&
+             borrow_values<std::int64_t>(array, column);
+    case Id::DECIMAL128:
+      return column.type->layout() == Layout::int128 && borrow_values<Int128>(array, column);
+    default:
+      return false;
+  }
+}
 
 // `value_at(row)` gives a present row's value.
 template <class T, class ValueAt>
@@ -117,9 +159,9 @@ std::int64_t days_of_millis(std::int64_t millis) {
   return days;
 }
 
-// In one copy, which needs the nulls to be empty.
+// In one piece, which needs the nulls to be empty.
 template <class Array>
-bool copy_whole(const Array& array, Column& column) {
+bool take_whole(const Array& array, Column& column) {
   if (column.size == 0) return false;
   const auto* stored = array.raw_value_offsets();
   for (std::size_t row = 0; column.states && row < column.size; ++row) {
@@ -127,9 +169,12 @@ bool copy_whole(const Array& array, Column& column) {
   }
   Vec<Offset> offsets(column.size + 1);
   std::transform(stored, stored + offsets.size(), offsets.data(), [first = *stored](Offset at) { return at - first; });
-  Bytes bytes(static_cast<std::size_t>(offsets.back()));
-  std::copy_n(array.raw_data() + *stored, bytes.size(), reinterpret_cast<std::uint8_t*>(bytes.data()));
+  const auto size = static_cast<std::size_t>(offsets.back());
   column.offsets = std::move(offsets);
+  column.values = borrowed<char>(array, 2, *stored, size);
+  if (column.values) return true;
+  Bytes bytes(size);
+  std::copy_n(array.raw_data() + *stored, size, reinterpret_cast<std::uint8_t*>(bytes.data()));
   column.values = std::move(bytes);
   return true;
 }
@@ -137,9 +182,9 @@ bool copy_whole(const Array& array, Column& column) {
 template <class Array>
 Column texts(const arrow::Array& untyped, Column column) {
   const auto& array = static_cast<const Array&>(untyped);
-  bool copied = false;
-  if constexpr (requires { array.raw_value_offsets(); }) copied = copy_whole(array, column);
-  if (copied) return checked_text(column, column.type);
+  if constexpr (requires { array.raw_value_offsets(); }) {
+    if (take_whole(array, column)) return checked_text(column, column.type);
+  }
   ColumnBuilder builder(plain_type(Kind::binary));
   return checked_text(build_present(column, builder, [&](std::int64_t row) { builder.push(array.GetView(row)); }),
                       column.type);
@@ -157,6 +202,7 @@ Column spelled(const arrow::Array& array, const Column& column, const TextOf& te
 
 Column plain_from_arrow(const arrow::Array& array, const Column& column) {
   using std::int64_t;
+  if (Column shared = column; borrow_fixed_width(array, shared)) return shared;
   switch (array.type_id()) {
     case Id::NA:
       return missing_column(column.type, column.size);
