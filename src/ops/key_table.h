@@ -15,6 +15,9 @@ class KeyTable {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
+  // Before the first key: makes room for so many, which saves growing.
+  void reserve(std::size_t keys) { slots_ = Vec<Slot>(std::bit_ceil((2 * keys) + 2), Slot{}); }
+
   // Each fills `numbers`, which is as long as `codes`, or stands for the rows of `texts` from `begin` on.
   // One table holds either codes or texts. `find` gives `kNoRow` for a key that was never added.
   void add(std::span<const Code> codes, std::span<Row> numbers);

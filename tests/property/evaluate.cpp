@@ -16,7 +16,7 @@ const Scope& scope_of_output(const std::string& name, const Scope& scope) {
 
 Value present_or_null(const Value& value) { return value.is_missing() ? kNull : value; }
 
-Value call(const std::string& name, const std::vector<Value>& args) {
+Value apply_function(const std::string& name, const std::vector<Value>& args) {
   const Value& a = args.front();
   const Value& b = args.back();
   const bool has_null = a.is_missing() || b.is_missing();
@@ -83,7 +83,7 @@ Value evaluate(const Expr& expr, const Scope& scope) {
   std::vector<Value> args;
   args.reserve(expr.args.size());
   for (const Expr& arg : expr.args) args.push_back(evaluate(arg, scope));
-  return call(expr.name, args);
+  return apply_function(expr.name, args);
 }
 
 void Table::add_elements(Tuple row, const Source& source, const Value& start, std::size_t depth) {

@@ -36,6 +36,7 @@ struct Trial {
   bool breaks_cycles = false;
   bool leaves_only = false;
   bool longest = false;
+  bool has_text_keys = false;
 };
 
 Trial random_trial(Random& random, GraphKind kind) {
@@ -45,7 +46,8 @@ Trial random_trial(Random& random, GraphKind kind) {
               .drops_orphans = random.chance(25),
               .breaks_cycles = random.chance(70),
               .leaves_only = random.chance(25),
-              .longest = random.chance(50)};
+              .longest = random.chance(50),
+              .has_text_keys = random.chance(50)};
   const auto add = [&](int parent, int child) {
     trial.rows.insert(trial.rows.begin() + below(static_cast<int>(trial.rows.size()) + 1),
                       {parent, child, 1 + below(4), below(3)});
@@ -284,7 +286,7 @@ std::string hierarchy_mapping(const Trial& trial) {
                                         trial.drops_orphans ? "drop" : "root", trial.breaks_cycles ? "break" : "error",
                                         trial.starts ? ", start: r = 0" : "", trial.orders ? ", order_by: r DESC" : "");
   return fmt::format(R"yaml(treefold: 1
-sources: {{Links: links.csv}}
+sources: {{Links: {{path: links.csv, types: {{p: {4}, c: {4}}}}}}}
 steps:
   horizontal: {{{0}, mode: horizontal, leaves_only: {1}, max_depth: {2}}}
   vertical: {{{0}, mode: vertical, leaves_only: {1}, longest: {3}}}
@@ -301,7 +303,7 @@ targets:
   paths: {{path: paths.csv, header: false}}
   edges: {{path: edges.csv, header: false}}
 )yaml",
-                     links, trial.leaves_only, kMaxDepth, trial.longest);
+                     links, trial.leaves_only, kMaxDepth, trial.longest, trial.has_text_keys ? "string" : "integer");
 }
 
 class HierarchyStep : public testing::Test {

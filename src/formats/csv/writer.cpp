@@ -20,6 +20,16 @@ namespace {
 // With quotes and spaces, another program's spelling of a header may be so many times as long as ours.
 constexpr std::size_t kHeaderSlack = 16;
 
+// Over all texts of a column at once.
+template <class... Chars>
+bool holds_any(const Column& texts, Chars... wanted) {
+  const std::string_view bytes = texts.all_bytes();
+  for (std::size_t at = 0; at < bytes.size(); at += kBlockBytes) {
+    if ((match_block(bytes.data() + at, wanted...) & bits_inside(at, bytes.size())) != 0) return true;
+  }
+  return false;
+}
+
 // Which texts go in quotes.
 struct Quoting {
   char delimiter;
@@ -30,6 +40,9 @@ struct Quoting {
     const auto is_special = [mark = delimiter](char c) { return (c == mark) | (c == '"') | (c == '\n') | (c == '\r'); };
     return any_byte(text, is_special) ||
            (guards_all_delimiters && text.find_first_of(kUsualDelimiters) != std::string_view::npos);
+  }
+  [[nodiscard]] bool applies_to_any(const Column& texts) const {
+    return guards_all_delimiters ? applies(texts.all_bytes()) : holds_any(texts, delimiter, '"', '\n', '\r');
   }
 };
 
@@ -70,7 +83,8 @@ bool is_formula(std::string_view text) {
 }
 
 std::optional<std::size_t> find_formula(const Column& cells) {
-  for (std::size_t row = 0; cells.type->kind == Kind::string && row < cells.size; ++row) {
+  if (cells.type->kind != Kind::string || !holds_any(cells, '=', '@', '+', '-')) return std::nullopt;
+  for (std::size_t row = 0; row < cells.size; ++row) {
     if (is_formula(cells.text(row))) return row;
   }
   return std::nullopt;
@@ -114,7 +128,7 @@ class CellWriter {
       : cells_(std::move(cells)),
         kind_(cells_.type->layout() == Layout::bytes ? Kind::string : cells_.type->kind),
         quoting_(quoting),
-        may_need_quotes_(kind_ == Kind::string && quoting.applies(cells_.all_bytes())) {}
+        may_need_quotes_(kind_ == Kind::string && quoting.applies_to_any(cells_)) {}
 
   // For all rows, each with a delimiter.
   [[nodiscard]] std::size_t most_bytes() const {

@@ -21,15 +21,22 @@ class Search {
   Rows first_cycle;   // the rows of its links, the closing one last
 
  private:
+  struct LinkRange {
+    Row begin;
+    Row end;
+  };
   struct Stop {
     Node node;
-    Row next_link;
+    LinkRange untaken;
   };
 
-  void enter(Node node);
+  [[nodiscard]] LinkRange links_of(Node node) const { return {graph_->starts[node], graph_->starts[node + 1]}; }
+  void enter(Node node, LinkRange links);
   void close_cycle(const Link& link);
 
   const Graph* graph_;
+  // For each link, those of its child. Looked up all at once, their cache misses overlap; on the way, each would wait.
+  Vec<LinkRange> further_;
   Vec<Stop> way_;
 };
 

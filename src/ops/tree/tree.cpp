@@ -116,9 +116,9 @@ class TreeBuilder {
     std::vector<SortKey> keys;
     keys.reserve(rules_->order.size());
     for (const auto& [key, part] : rules_->order) {
-      const bool has_same_type = part && same_type(*rows_->keys[*part].type, *key.column.type);
-      keys.push_back({has_same_type ? gather(rows_->keys[*part], nodes) : gather(key.column, rows), key.descending,
-                      key.nulls_first});
+      const bool has_same_type = part && same_type(*rows_->key_parts[*part].type, *key.column.type);
+      keys.push_back(
+          {has_same_type ? rows_->keys_of(nodes, *part) : gather(key.column, rows), key.descending, key.nulls_first});
     }
     const Rows sorted = sort_rows(keys, roots_.size());
     for (std::size_t i = 0; i < sorted.size(); ++i) roots_[i] = {nodes[sorted[i]], rows[sorted[i]]};
@@ -172,18 +172,19 @@ class TreeBuilder {
     for (Link& root : tree.roots) root.child = search.places[root.child];
     tree.graph.starts.reserve(count + 1);
     tree.graph.links.reserve(graph_.links.size() + 1);
+    for (Link& link : graph_.links) link.child = search.places[link.child];
     Vec<Node> latest_parents(rules_->merge_repeated_links ? count : 0, kNoNode);
-    constexpr Node kPrefetchDistance = 16;
+    constexpr Node kAhead = 16;
     for (Node node = 0; node < count; ++node) {
-      if (count - node > kPrefetchDistance) {
-        __builtin_prefetch(graph_.links.data() + graph_.starts[tree.originals[node + kPrefetchDistance]]);
+      if (count - node > std::size_t{2} * kAhead) {
+        __builtin_prefetch(&graph_.starts[tree.originals[node + (2 * kAhead)]]);
+        __builtin_prefetch(graph_.links.data() + graph_.starts[tree.originals[node + kAhead]]);
       }
       for (const Link& link : graph_.below(tree.originals[node])) {
-        const Node below = search.places[link.child];
-        if (rules_->merge_repeated_links && std::exchange(latest_parents[below], node) == node) {
+        if (rules_->merge_repeated_links && std::exchange(latest_parents[link.child], node) == node) {
           findings_->repeated_links.add(link.row);
         } else {
-          tree.graph.links.push_back({below, link.row});
+          tree.graph.links.push_back(link);
         }
       }
       tree.graph.starts.push_back(static_cast<Row>(tree.graph.links.size()));

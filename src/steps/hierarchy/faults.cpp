@@ -90,7 +90,7 @@ std::string Faults::spell_cycle(RowSpan rows) const {
     if (const auto found = place(row)) places.push_back(spell_place(*found));
   }
   if (rows.size() > kMostLinksShown) {
-    nodes.push_back(fmt::format("({} more) -> {}", counted(rows.size() - kMostLinksShown, "link"), nodes.front()));
+    nodes.push_back(fmt::format("... -> {}, of {}", nodes.front(), counted(rows.size(), "link")));
     if (!places.empty()) places.emplace_back("...");
   }
   return join(nodes, " -> ") + (places.empty() ? "" : fmt::format(" ({})", join(places, ", ")));
@@ -99,9 +99,10 @@ std::string Faults::spell_cycle(RowSpan rows) const {
 // Bare, where that cannot be misread.
 std::string Faults::name(tree::Node node) const {
   constexpr std::size_t kLongestBare = 60;
-  std::string text = value_text(*keys_, node);
+  const Column key = linking_->keys_of(*rows_, {&node, 1});
+  const std::string text = value_text(key, 0);
   const bool is_word = std::ranges::all_of(text, [](char c) { return is_word_byte(c) || c == '.' || c == '-'; });
-  return (is_word || keys_->type->is_nested()) && !text.empty() && text.size() <= kLongestBare ? text : excerpt(text);
+  return (is_word || key.type->is_nested()) && !text.empty() && text.size() <= kLongestBare ? text : excerpt(text);
 }
 
 std::optional<DataPlace> Faults::place(Row row) const { return context_->place_of(ordinal_at(*ordinals_, row)); }

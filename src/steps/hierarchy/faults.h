@@ -7,10 +7,9 @@ namespace treefold::hierarchy {
 
 class Faults {
  public:
-  // `keys` has a row for each node of `rows`. All must outlive it.
-  Faults(const Linking& linking, const tree::NumberedRows& rows, const Column& keys, const Column& ordinals,
-         Context& context)
-      : linking_(&linking), rows_(&rows), keys_(&keys), ordinals_(&ordinals), context_(&context) {}
+  // All must outlive it.
+  Faults(const Linking& linking, const tree::NumberedRows& rows, const Column& ordinals, Context& context)
+      : linking_(&linking), rows_(&rows), ordinals_(&ordinals), context_(&context) {}
 
   // Throws for a row without a child.
   void check_children() const;
@@ -27,7 +26,6 @@ class Faults {
 
   const Linking* linking_;
   const tree::NumberedRows* rows_;
-  const Column* keys_;
   const Column* ordinals_;
   Context* context_;
 };

@@ -68,24 +68,19 @@ class HierarchyOperator final : public TableOperator {
   [[nodiscard]] Hierarchy arrange(std::vector<Batch> inputs, Context& context) const {
     Hierarchy result{.rows = std::move(inputs.front()), .more_inputs = {inputs.begin() + 1, inputs.end()}};
     const tree::NumberedRows rows =
-        tree::number_nodes(take(result.rows, linking_.parent), take(result.rows, linking_.child));
-    const Column keys =
-        rows.keys.size() == 1 ? rows.keys.front() : struct_column(linking_.key_type, rows.nodes(), rows.keys);
+        tree::number_nodes(take(result.rows, linking_.parent), take(result.rows, linking_.child), context.threads);
     context.check_cancel();
 
-    const Faults faults(linking_, rows, keys, result.rows.ordinals, context);
+    const Faults faults(linking_, rows, result.rows.ordinals, context);
     faults.check_children();
     tree::Findings findings;
     result.tree = tree::build_tree(rows, rules(result.rows), findings, context.threads);
     if (!mode_.warns_of_merging) findings.repeated_links = {};
     faults.report(findings, result.tree);
 
-    result.keys = gather(keys, result.tree.originals);
-    if (result.keys.type->kind != Kind::null) result.keys.states = {};  // no key is null, and gaps slow every gather
-    if (mode_.needs_first_rows) {
-      result.first_as_parent = first_rows(rows.parents, rows.nodes(), result.tree);
-      result.first_as_child = first_rows(rows.children, rows.nodes(), result.tree);
-    }
+    result.keys = linking_.keys_of(rows, result.tree.originals);
+    if (mode_.needs_first_as_parent) result.first_as_parent = first_rows(rows.parents, rows.nodes(), result.tree);
+    if (mode_.needs_first_as_child) result.first_as_child = first_rows(rows.children, rows.nodes(), result.tree);
     return result;
   }
 
@@ -94,6 +89,13 @@ class HierarchyOperator final : public TableOperator {
 };
 
 }  // namespace
+
+Column Linking::keys_of(const tree::NumberedRows& rows, std::span<const tree::Node> nodes) const {
+  std::vector<Column> parts;
+  parts.reserve(child.size());
+  for (std::size_t part = 0; part < child.size(); ++part) parts.push_back(rows.keys_of(nodes, part));
+  return parts.size() == 1 ? parts.front() : struct_column(key_type, nodes.size(), parts);
+}
 
 std::shared_ptr<const Operator> make_hierarchy_operator(Linking linking, Mode mode) {
   return std::make_shared<HierarchyOperator>(std::move(linking), std::move(mode));

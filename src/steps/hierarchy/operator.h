@@ -25,6 +25,9 @@ struct Linking {
   std::optional<std::size_t> start;
   Orphans orphans = Orphans::root;
   bool break_cycles = false;
+
+  // A column of `key_type`.
+  [[nodiscard]] Column keys_of(const tree::NumberedRows& rows, std::span<const tree::Node> nodes) const;
 };
 
 std::shared_ptr<const Operator> make_hierarchy_operator(Linking linking, Mode mode);

@@ -100,7 +100,8 @@ Mode bind_vertical(const Step& step) {
           .description = fmt::format("pair each node with all below it, by the {} route",
                                      vertical.longest ? "longest" : "shortest"),
           .merges_repeated_links = true,
-          .needs_first_rows = true,
+          .needs_first_as_parent = !vertical.of_parent.empty(),
+          .needs_first_as_child = true,
           .start = [vertical](Hierarchy links, Context&) {
             return std::make_unique<VerticalScan>(vertical, std::move(links));
           }};
