@@ -45,6 +45,8 @@ requirements:
     - azure-core-cpp
     - libpq 18.6.*
     - libsqlite 3.54.*
+    - cpp-httplib 0.43.*
+    - nlohmann_json 3.12.*
   run:
     - python
     - pyarrow-core 25.*

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/database_address.h"
+#include "base/errors.h"
 #include "base/secrets.h"
 #include "base/strings.h"
 #include "base/yaml.h"
@@ -44,6 +45,11 @@ std::string entry_text(std::string_view name, const std::string& path, const std
 
 }  // namespace
 
+const std::string& single_text(const Option& option) {
+  if (const auto* text = std::get_if<std::string>(&option.value)) return *text;
+  throw mapping_error("bad-option", {}, fmt::format("`{}` takes one value", option.key));
+}
+
 std::string options_text(const std::vector<Option>& options, std::size_t depth) {
   std::string text;
   for (const auto& [key, value] : options) {
@@ -67,7 +73,7 @@ std::string stem_of(const Input& input) {
   if (std::ranges::any_of(input.paths, is_database_address)) {
     const auto table = std::ranges::find(input.options, "table", &Option::key);
     if (table == input.options.end()) return "docs";
-    const auto& name = std::get<std::string>(table->value);
+    const auto& name = single_text(*table);
     return name.substr(name.find('.') + 1);
   }
   std::filesystem::path path = input.paths.empty() ? "" : input.paths.front();

@@ -9,6 +9,9 @@
 
 namespace treefold {
 
+// Throws a mapping error for a list or for pairs.
+const std::string& single_text(const Option& option);
+
 // A line `key: value` for each, `depth` levels in.
 std::string options_text(const std::vector<Option>& options, std::size_t depth);
 
@@ -20,8 +23,8 @@ struct Suggestion {
 // A comment in a step for each that is not among the `given` options.
 std::string suggestions_text(const std::vector<Option>& given, const std::vector<Suggestion>& suggestions);
 
-// The input's own name, or that of the first file without its extensions. For a pattern such as `orders/*.csv`, that of
-// its folder. For a table, its name without its schema.
+// The input's own name, or that of the first file without its extensions. For a pattern such as `orders/*.csv`, that
+// of its folder. For a table, its name without its schema.
 std::string stem_of(const Input& input);
 
 // An entry of `sources` or of `targets`, in the short form where there are no options.

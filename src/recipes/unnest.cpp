@@ -12,7 +12,7 @@ namespace {
 std::optional<std::string> take(std::vector<Option>& options, std::string_view key) {
   const auto found = std::ranges::find(options, key, &Option::key);
   if (found == options.end()) return std::nullopt;
-  const std::string value = std::get<std::string>(found->value);
+  const std::string value = single_text(*found);
   options.erase(found);
   return value;
 }
@@ -29,8 +29,7 @@ std::string take_extensions(std::vector<Option>& options) {
   const Format& format = *std::ranges::find(formats(), names[*known], &Format::name);
   static const std::map<std::string, std::string> kCodecs{{"gzip", ".gz"}, {"zstd", ".zst"}, {"bzip2", ".bz2"}};
   const auto compression = std::ranges::find(options, "compression", &Option::key);
-  const bool is_around =
-      format.is_text && compression != options.end() && kCodecs.contains(std::get<std::string>(compression->value));
+  const bool is_around = format.is_text && compression != options.end() && kCodecs.contains(single_text(*compression));
   return format.extensions.front() + (is_around ? kCodecs.at(*take(options, "compression")) : "");
 }
 

@@ -51,6 +51,11 @@ def test_a_wrong_option_gets_the_nearest() -> None:
         treefold.flatten(DOCUMENTS, sibling="zip")
 
 
+def test_a_list_is_no_name() -> None:
+    with pytest.raises(treefold.TreefoldError, match="`name` takes one value"):
+        treefold.unnest(DOCUMENTS, name=["a", "b"])
+
+
 def test_hierarchy_measures_its_depth() -> None:
     measured = treefold.hierarchy(STAFF, mode="horizontal", parent="boss", child="id")
     assert measured.equals(treefold.hierarchy(STAFF, mode="horizontal", parent="boss", child="id", max_depth=2))
