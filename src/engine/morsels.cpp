@@ -24,7 +24,8 @@ class MorselSize {
   static constexpr std::size_t kMost = 1 << 19;
   static constexpr std::size_t kGrowth = 2;
   static constexpr std::size_t kAllocated = 8 << 20;
-  static constexpr std::size_t kMorselsInMemory = 24;
+  // A thread has several morsels waiting to be written, each with room for the longest text that it could give.
+  static constexpr std::size_t kMorselsInMemory = 128;
 
   bool is_fixed_;
   std::size_t allocated_;
@@ -68,6 +69,18 @@ void drain(Scan& scan, MorselRun& run, const Context& context, const TakeBatch& 
       size.learn(bytes, bytes_allocated_by_thread() - before);
     };
   });
+}
+
+NextBatch pull(std::shared_ptr<Scan> scan, const Context& context) {
+  return [scan = std::move(scan), size = std::make_shared<MorselSize>(context)]() -> std::optional<Batch> {
+    const std::size_t bytes = size->bytes();
+    const Scan::Morsel read = scan->next(bytes);
+    if (!read) return std::nullopt;
+    const std::size_t before = bytes_allocated_by_thread();
+    Batch batch = read();
+    size->learn(bytes, bytes_allocated_by_thread() - before);
+    return batch;
+  };
 }
 
 std::unique_ptr<Scan> chain(NextScan next_scan) { return std::make_unique<Chain>(std::move(next_scan)); }
