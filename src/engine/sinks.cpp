@@ -18,8 +18,11 @@ void TargetSink::take(const Batch& batch, std::size_t morsel) {
   } else {
     records_ += taken;
   }
-  run_->defer(writing_, morsel,
-              target_->prepare({slice(batch.records, 0, taken), slice(batch.ordinals, 0, taken)}, first));
+  auto write = target_->prepare({slice(batch.records, 0, taken), slice(batch.ordinals, 0, taken)}, first);
+  run_->defer(writing_, morsel, [this, taken, write = std::move(write)] {
+    write();
+    if (target_->drops_records()) dropped_ += taken;
+  });
 }
 
 void TableSink::take(const Batch& batch, std::size_t morsel) {

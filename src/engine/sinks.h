@@ -27,7 +27,7 @@ class TargetSink final : public Sink {
 
   void take(const Batch& batch, std::size_t morsel) override;
   [[nodiscard]] bool is_full() const override { return records_ == limit_; }
-  [[nodiscard]] std::uint64_t records() const { return records_; }
+  [[nodiscard]] std::uint64_t records() const { return records_ - dropped_; }
 
  private:
   Target* target_;
@@ -36,6 +36,7 @@ class TargetSink final : public Sink {
   MorselRun::Lane counting_;
   MorselRun::Lane writing_;
   std::atomic<std::uint64_t> records_ = 0;
+  std::uint64_t dropped_ = 0;  // the batches that a closed pipe did not take whole
 };
 
 class TableSink final : public Sink {

@@ -52,6 +52,7 @@ class FileTarget final : public Target {
   }
 
   [[nodiscard]] bool is_stream() const override { return is_stream_; }
+  [[nodiscard]] bool drops_records() const override { return is_stream_ && commit_->is_closed_pipe(path_.of_part(0)); }
   [[nodiscard]] bool counts_records() const override { return split_rows_.has_value(); }
 
   void open(Commit& commit) override {

@@ -22,6 +22,8 @@ class Target : public Interface {
  public:
   // Whether what is written is seen at once and cannot be taken back, as on standard output.
   [[nodiscard]] virtual bool is_stream() const = 0;
+  // Whether it is a pipe whose reader has gone, so that its records are dropped.
+  [[nodiscard]] virtual bool drops_records() const { return false; }
   // Whether `prepare` needs its `first_record`.
   [[nodiscard]] virtual bool counts_records() const { return false; }
 

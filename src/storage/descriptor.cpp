@@ -15,10 +15,11 @@ class LocalInput final : public RandomInput {
  public:
   explicit LocalInput(Descriptor file) : file_(std::move(file)) {}
 
-  [[nodiscard]] std::uint64_t size() const override {
-    struct stat status{};
-    if (fstat(file_.number(), &status) != 0) throw system_error("read", file_.name());
-    return static_cast<std::uint64_t>(status.st_size);
+  [[nodiscard]] std::uint64_t size() const override { return static_cast<std::uint64_t>(status().st_size); }
+
+  [[nodiscard]] std::string version() const override {
+    const struct stat now = status();
+    return fmt::format("{} {}.{}", now.st_size, now.st_mtim.tv_sec, now.st_mtim.tv_nsec);
   }
 
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
@@ -33,6 +34,12 @@ class LocalInput final : public RandomInput {
   }
 
  private:
+  [[nodiscard]] struct stat status() const {
+    struct stat now{};
+    if (fstat(file_.number(), &now) != 0) throw system_error("read", file_.name());
+    return now;
+  }
+
   Descriptor file_;
 };
 

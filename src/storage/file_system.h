@@ -38,6 +38,8 @@ class RandomInput : public Interface {
   [[nodiscard]] virtual std::uint64_t size() const = 0;
   // Fills `out`, unless the file ends first.
   [[nodiscard]] virtual std::size_t read_at(std::uint64_t offset, std::span<char> out) const = 0;
+  // Differs once the file has been written to, as far as that can be told.
+  [[nodiscard]] virtual std::string version() const { return std::to_string(size()); }
 };
 
 // For one thread at a time.
@@ -52,6 +54,8 @@ class PendingFile : public OutputStream {
  public:
   // After `close`.
   virtual void publish() = 0;
+  // After `publish`: puts back what was there before, and says whether it could.
+  [[nodiscard]] virtual bool take_back() { return false; }
   // Whether `publish` needs a server, and so is likelier to fail than a rename.
   [[nodiscard]] virtual bool is_remote() const { return false; }
 };

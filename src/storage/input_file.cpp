@@ -44,6 +44,34 @@ class Reporting final : public InputStream {
   InputFile::OnRead on_read_;
 };
 
+// What an earlier pass learnt of a file, such as the order of its columns, holds only for that version.
+class UnchangedInput final : public RandomInput {
+ public:
+  UnchangedInput(std::unique_ptr<RandomInput> file, std::string version, std::string name)
+      : file_(std::move(file)), version_(std::move(version)), name_(std::move(name)) {
+    check();
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return file_->size(); }
+
+  [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> out) const override {
+    const std::size_t got = file_->read_at(offset, out);
+    check();
+    return got;
+  }
+
+ private:
+  void check() const {
+    if (file_->version() == version_) return;
+    throw resource_error("input-changed", fmt::format("{} changed while it was read", name_))
+        .with_hint("run again when nothing writes to it, or send it through a pipe");
+  }
+
+  std::unique_ptr<RandomInput> file_;
+  std::string version_;
+  std::string name_;
+};
+
 // The copy has no name, so that it goes with the process however that ends.
 std::shared_ptr<const RandomInput> spool(InputStream& input, const Context& context) {
   constexpr std::size_t kPieceBytes = std::size_t{256} << 10;
@@ -76,6 +104,17 @@ struct InputFile::Pipe {
   }
 };
 
+struct InputFile::FirstVersion {
+  std::mutex mutex;
+  std::optional<std::string> version;
+
+  std::string of(const RandomInput& file) {
+    const std::scoped_lock lock(mutex);
+    if (!version) version = file.version();
+    return *version;
+  }
+};
+
 InputFile::InputFile(FileSystem& file_system, std::string path, Compression compression, Passes passes,
                      const Context& context)
     : file_system_(&file_system),
@@ -83,7 +122,8 @@ InputFile::InputFile(FileSystem& file_system, std::string path, Compression comp
       compression_(compression),
       passes_(passes),
       context_(&context),
-      pipe_(file_system.kind_of(path_) == FileKind::stream ? std::make_shared<Pipe>() : nullptr) {}
+      pipe_(file_system.kind_of(path_) == FileKind::stream ? std::make_shared<Pipe>() : nullptr),
+      first_version_(std::make_shared<FirstVersion>()) {}
 
 std::string InputFile::name() const { return path_ == kStandardStream ? "standard input" : path_; }
 
@@ -94,7 +134,11 @@ std::uint64_t InputFile::stored_bytes() const {
 }
 
 std::shared_ptr<const RandomInput> InputFile::open_stored() const {
-  if (!pipe_) return file_system_->open_file(path_);
+  if (!pipe_) {
+    std::unique_ptr<RandomInput> file = file_system_->open_file(path_);
+    std::string version = first_version_->of(*file);
+    return std::make_shared<UnchangedInput>(std::move(file), std::move(version), path_);
+  }
   const std::scoped_lock lock(pipe_->mutex);
   if (!pipe_->copy) pipe_->copy = spool(*pipe_->open(*this), *context_);
   return pipe_->copy;

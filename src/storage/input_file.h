@@ -13,7 +13,7 @@
 namespace treefold {
 
 // Its members may be used from any thread. A pipe is copied to a temporary file when it is first opened, so that
-// it can be read again.
+// it can be read again. A file that has changed since it was first opened is refused.
 class InputFile {
  public:
   using OnRead = std::function<void(std::uint64_t stored_bytes)>;
@@ -36,6 +36,7 @@ class InputFile {
 
  private:
   struct Pipe;
+  struct FirstVersion;
 
   [[nodiscard]] std::shared_ptr<const RandomInput> open_stored() const;
 
@@ -45,6 +46,7 @@ class InputFile {
   Passes passes_ = Passes::many;
   const Context* context_ = nullptr;
   std::shared_ptr<Pipe> pipe_;  // null for a regular file
+  std::shared_ptr<FirstVersion> first_version_;
 };
 
 std::unique_ptr<InputStream> read_from_start(std::shared_ptr<const RandomInput> file);

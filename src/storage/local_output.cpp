@@ -55,6 +55,15 @@ fs::path follow_links(fs::path path) {
 
 fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
+using FileVersion = std::tuple<ino_t, off_t, time_t, std::int64_t>;
+
+// None, with the reason in errno, for a file that is not there.
+std::optional<FileVersion> version_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileVersion{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
 class Replacement final : public PendingFile {
  public:
   explicit Replacement(const std::string& path) : place_(follow_links(path)) {
@@ -77,6 +86,7 @@ class Replacement final : public PendingFile {
   }
   ~Replacement() override {
     if (!temporary_.empty()) unlink(temporary_.c_str());
+    if (!older_.empty()) unlink(older_.c_str());
   }
 
   void write(std::string_view bytes) override { file_->write(bytes); }
@@ -88,8 +98,21 @@ class Replacement final : public PendingFile {
   }
 
   void publish() override {
+    published_ = version_of(temporary_);
+    // A second name keeps the older file until the run ends. Not every file system has them.
+    older_ = staging_->new_path();
+    if (link(place_.c_str(), older_.c_str()) != 0) {
+      is_first_ = errno == ENOENT;
+      older_.clear();
+    }
     if (rename(temporary_.c_str(), place_.c_str()) != 0) throw system_error("write", place_);
     temporary_.clear();
+  }
+
+  // What another run has put there since is not ours to undo.
+  bool take_back() override {
+    if (version_of(place_) != published_) return false;
+    return (is_first_ ? unlink(place_.c_str()) : rename(older_.c_str(), place_.c_str())) == 0;
   }
 
   [[nodiscard]] const std::string& place() const { return place_; }
@@ -101,6 +124,9 @@ class Replacement final : public PendingFile {
   std::string place_;
   std::string temporary_;
   std::optional<Descriptor> file_;
+  std::optional<FileVersion> published_;
+  std::string older_;
+  bool is_first_ = false;
 };
 
 // Writing to the end of the file itself could be cut short, so a longer copy takes its place.
@@ -121,17 +147,17 @@ class Extension final : public PendingFile {
     joined_->publish();
   }
 
- private:
-  using Version = std::tuple<ino_t, off_t, time_t, std::int64_t>;
+  bool take_back() override {
+    const FolderLock lock(folder_of(added_.place()), path_);
+    return joined_->take_back();
+  }
 
+ private:
   // None for a missing file.
-  [[nodiscard]] std::optional<Version> version() const {
-    struct stat status{};
-    if (stat(path_.c_str(), &status) == 0) {
-      return Version{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    }
-    if (errno != ENOENT) throw system_error("append to", path_);
-    return std::nullopt;
+  [[nodiscard]] std::optional<FileVersion> version() const {
+    const std::optional<FileVersion> found = version_of(path_);
+    if (!found && errno != ENOENT) throw system_error("append to", path_);
+    return found;
   }
 
   [[nodiscard]] std::shared_ptr<const RandomInput> read(const std::string& file) const {
@@ -147,7 +173,7 @@ class Extension final : public PendingFile {
   Joiner joiner_;
   Replacement added_;  // never published
   std::optional<Replacement> joined_;
-  std::optional<Version> joined_version_;
+  std::optional<FileVersion> joined_version_;
 };
 
 }  // namespace
