@@ -34,6 +34,12 @@ const std::vector<Dataset>& Catalog::outputs(const std::string& name, const Span
   open_steps_.push_back(name);
   try {
     bind_step(*step, *this);
+    for (const Dataset& output : outputs_[name]) {
+      if (output.type->fields.size() <= kMaxColumns) continue;
+      throw mapping_error("too-many-columns", step->key.span,
+                          fmt::format("{} has {}, and the limit is {}", output.name,
+                                      counted(output.type->fields.size(), "column"), fmt::group_digits(kMaxColumns)));
+    }
   } catch (const Error& error) {
     open_steps_.pop_back();
     failures_.emplace(name, error);

@@ -54,7 +54,8 @@ class TypeParser {
   TypeParser(const Text& text, std::size_t& at) : text_(text), source_(text.value), at_(at) {}
 
   TypePtr type(std::size_t depth) {
-    if (depth > kMaxNesting) throw error(fmt::format("a type may nest {} levels at most", kMaxNesting));
+    if (depth > kMaxNesting)
+      throw error(fmt::format("a type may nest {} levels at most", fmt::group_digits(kMaxNesting)));
     const Kind kind = kind_name();
     if (kind == Kind::decimal) return decimal();
     if (kind >= Kind::array) return nested(kind, depth);

@@ -4,8 +4,12 @@
 #include <arrow/io/interfaces.h>
 #include <arrow/memory_pool.h>
 #include <arrow/result.h>
+#include <arrow/util/future.h>
 
 #include <algorithm>
+
+#include "base/errors.h"
+#include "base/memory.h"
 
 namespace treefold {
 namespace {
@@ -32,10 +36,17 @@ class ArrowInput final : public arrow::io::RandomAccessFile {
     // A damaged file may ask for any length.
     const std::int64_t there = std::clamp<std::int64_t>(count, 0, size_ - std::clamp<std::int64_t>(position, 0, size_));
     if (there != count && !allow_short_read) return arrow::Status::Invalid("the file ends too early");
-    ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer,
-                          arrow::AllocateBuffer(there, arrow::system_memory_pool()));
+    ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer, arrow::AllocateBuffer(there, reading_pool()));
     ARROW_RETURN_NOT_OK(ReadAt(position, there, false, buffer->mutable_data()));
     return buffer;
+  }
+
+  // Arrow would read on a thread of its own, where an exception ends the process.
+  using RandomAccessFile::ReadAsync;
+  arrow::Future<std::shared_ptr<arrow::Buffer>> ReadAsync(const arrow::io::IOContext& /*context*/,
+                                                          std::int64_t position, std::int64_t count,
+                                                          bool allow_short_read) override {
+    return ReadAt(position, count, allow_short_read);
   }
 
   arrow::Result<std::int64_t> Read(std::int64_t count, void* out) override {
@@ -66,7 +77,37 @@ class ArrowInput final : public arrow::io::RandomAccessFile {
   std::int64_t position_ = 0;
 };
 
+// Arrow's default pool keeps some 60 MB that the rest of the process cannot use.
+class ReadingPool final : public arrow::ProxyMemoryPool {
+ public:
+  ReadingPool() : ProxyMemoryPool(arrow::system_memory_pool()) {}
+
+  using ProxyMemoryPool::Allocate;
+  using ProxyMemoryPool::Reallocate;
+
+  arrow::Status Allocate(std::int64_t size, std::int64_t alignment, std::uint8_t** out) override {
+    if (size > 0) check_unpacked_bytes(static_cast<std::uint64_t>(size) + bytes_allocated());
+    return ProxyMemoryPool::Allocate(size, alignment, out);
+  }
+  arrow::Status Reallocate(std::int64_t had, std::int64_t size, std::int64_t alignment, std::uint8_t** block) override {
+    if (size > had) check_unpacked_bytes(static_cast<std::uint64_t>(size - had) + bytes_allocated());
+    return ProxyMemoryPool::Reallocate(had, size, alignment, block);
+  }
+};
+
 }  // namespace
+
+arrow::MemoryPool* reading_pool() {
+  static ReadingPool pool;
+  return &pool;
+}
+
+void check_unpacked_bytes(std::uint64_t bytes) {
+  if (bytes <= memory_limit()) return;
+  throw resource_error("out-of-memory", fmt::format("a part of an input unpacks to more than the job's {} MB of memory",
+                                                    memory_limit() >> 20))
+      .with_hint("raise --memory-limit, or have the file written in smaller batches, pages or stripes");
+}
 
 std::shared_ptr<arrow::io::RandomAccessFile> arrow_input(std::shared_ptr<const RandomInput> input) {
   return std::make_shared<ArrowInput>(std::move(input));

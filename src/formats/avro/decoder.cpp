@@ -30,7 +30,8 @@ void each_item(const AvroNode& list, AvroCursor& cursor, const Visit& visit) {
 
 // Only a record that holds itself can nest deeper than its schema.
 std::size_t deeper(std::size_t depth) {
-  if (depth >= kMaxNesting) throw BadValue(fmt::format("the data may nest {} levels at most", kMaxNesting));
+  if (depth >= kMaxNesting)
+    throw BadValue(fmt::format("the data may nest {} levels at most", fmt::group_digits(kMaxNesting)));
   return depth + 1;
 }
 

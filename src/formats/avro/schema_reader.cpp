@@ -128,7 +128,8 @@ void adopt(AvroNode& parent, const AvroNode& child) {
   parent.children.push_back(&child);
   parent.depth = std::max(parent.depth, child.depth + (parent.form == AvroForm::choice ? 0 : 1));
   parent.weight += child.weight;
-  if (parent.depth > kMaxNesting) throw DamagedFile(fmt::format("its schema nests over {} levels", kMaxNesting));
+  if (parent.depth > kMaxNesting)
+    throw DamagedFile(fmt::format("its schema nests over {} levels", fmt::group_digits(kMaxNesting)));
   if (parent.weight > kMostWeight) {
     throw DamagedFile(fmt::format("its schema has over {} parts", fmt::group_digits(kMostWeight)));
   }

@@ -10,7 +10,6 @@
 #include "formats/arrow/status.h"
 #include "formats/ipc/ipc.h"
 #include "formats/typed/typed_reader.h"
-#include "values/type_text.h"
 
 namespace treefold {
 namespace {
@@ -27,23 +26,6 @@ void check_claimed_lengths(const arrow::ArrayData& data, std::int64_t batch_byte
     throw DamagedFile(fmt::format("a batch of {} bytes claims {} values", batch_bytes, fmt::group_digits(data.length)));
   }
   for (const auto& child : data.child_data) check_claimed_lengths(*child, batch_bytes);
-}
-
-// `batch` has the used fields of `type`, in their order.
-Column records_of(const arrow::RecordBatch& batch, const TypePtr& type, const Usage& usage) {
-  Column records = struct_column(type, static_cast<std::size_t>(batch.num_rows()), {});
-  int loaded = 0;
-  for (const Field& field : type->fields) {
-    try {
-      const bool is_used = usage.field(records.children.size()) != nullptr;
-      records.children.push_back(is_used ? from_arrow(*batch.column(loaded++), field.type)
-                                         : Column{.size = records.size});
-    } catch (BadValue& bad) {
-      bad.inside(spell_name(field.name));
-      throw;
-    }
-  }
-  return records;
 }
 
 std::string magic_at(const RandomInput& input, std::uint64_t offset) {
@@ -84,21 +66,26 @@ class IpcFile final : public TypedFile {
     const auto part = batch_->Slice(row_, wanted);
     row_ += part->num_rows();
     return Piece{static_cast<std::size_t>(part->num_rows()), progress(),
-                 [part, type = type_, usage = usage_] { return records_of(*part, type, *usage); }};
+                 [part, type = type_, usage = usage_] { return from_arrow_batch(*part, type, *usage); }};
   }
 
  private:
   // To Arrow, no fields means all.
   void open(std::vector<int> fields) {
-    const arrow::ipc::IpcReadOptions options{.memory_pool = arrow::system_memory_pool(),
+    const arrow::ipc::IpcReadOptions options{.memory_pool = reading_pool(),
                                              .included_fields = std::move(fields),
                                              .use_threads = false,
                                              .ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment};
     check(input_->Seek(0));
-    if (is_stream_) {
-      stream_ = unwrap(arrow::ipc::RecordBatchStreamReader::Open(input_, options));
-    } else {
-      file_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(input_, options));
+    try {
+      if (is_stream_) {
+        stream_ = unwrap(arrow::ipc::RecordBatchStreamReader::Open(input_, options));
+      } else {
+        file_ = unwrap(arrow::ipc::RecordBatchFileReader::Open(input_, options));
+      }
+    } catch (const ArrowFailure& failure) {
+      if (std::string_view(failure.what()).find("flatbuffer") == std::string_view::npos) throw;
+      throw DamagedFile("its schema is damaged, or nests deeper than Arrow's limit of about 120 levels");
     }
   }
 

@@ -1,10 +1,13 @@
 // liborc decodes a file's rows in order, and its batches point into its own buffers. So a piece is made into
 // columns at once, and only what follows runs on all cores.
+#include <malloc.h>
+
 #include <orc/Exceptions.hh>
 #include <orc/OrcFile.hh>
 
 #include "base/errors.h"
 #include "base/limits.h"
+#include "formats/arrow/input.h"
 #include "formats/orc/bridge.h"
 #include "formats/orc/orc.h"
 #include "formats/typed/typed_reader.h"
@@ -39,9 +42,19 @@ class CheckedPool final : public orc::MemoryPool {
  public:
   char* malloc(std::uint64_t size) override {
     if (size > kMaxRecordBytes) throw DamagedFile("a part of it claims more than the limit of 1 GiB");
-    return static_cast<char*>(::operator new(size));
+    check_unpacked_bytes(bytes_ + size);
+    void* block = std::malloc(size);
+    if (block == nullptr) throw std::bad_alloc();
+    bytes_ += malloc_usable_size(block);
+    return static_cast<char*>(block);
   }
-  void free(char* block) override { ::operator delete(block); }
+  void free(char* block) override {
+    bytes_ -= malloc_usable_size(block);
+    std::free(block);
+  }
+
+ private:
+  std::atomic<std::uint64_t> bytes_ = 0;
 };
 
 // liborc adds all that lies above and below a column.

@@ -1,6 +1,5 @@
 #include "formats/parquet/file.h"
 
-#include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
@@ -145,8 +144,7 @@ std::vector<FieldSelection> ParquetFile::select(const Usage& usage) const {
 }
 
 std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t batch_rows) const {
-  // Arrow's default pool keeps some 60 MB that the rest of the process cannot use.
-  parquet::ReaderProperties pages(arrow::system_memory_pool());
+  parquet::ReaderProperties pages(reading_pool());
   pages.enable_buffered_stream();
   pages.set_buffer_size(kPageBufferBytes);
   pages.set_page_checksum_verification(true);
@@ -156,7 +154,7 @@ std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t
   arrays.set_binary_type(arrow::Type::LARGE_BINARY);
   arrays.set_arrow_extensions_enabled(true);
   arrays.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
-  return unwrap(parquet::arrow::FileReader::Make(arrow::system_memory_pool(),
+  return unwrap(parquet::arrow::FileReader::Make(reading_pool(),
                                                  parquet::ParquetFileReader::Open(input_, pages, metadata_), arrays));
 }
 

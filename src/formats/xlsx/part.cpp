@@ -33,7 +33,7 @@ void PartParser::end_in_string(std::string_view name) {
 
 void PartParser::on_text(std::string_view text) {
   if (!is_gathering_) return;
-  gathered_ += text;
+  append(gathered_, text);
   if (gathered_.size() <= kMaxRecordBytes) return;
   throw BadXml("record-too-large", fmt::format("a cell is over the limit of {} GiB", kMaxRecordBytes >> 30U));
 }
@@ -42,8 +42,12 @@ std::string_view PartParser::take_text() {
   constexpr std::size_t kEscapeDigits = 4;
   std::swap(taken_, gathered_);
   gathered_.clear();
-  if (taken_.find("_x") != std::string::npos) taken_ = without_escapes(taken_, kEscapeDigits);
-  return taken_;
+  if (view(taken_).find("_x") != std::string_view::npos) {
+    const std::string plain = without_escapes(view(taken_), kEscapeDigits);
+    taken_.clear();
+    append(taken_, plain);
+  }
+  return view(taken_);
 }
 
 const char* PartParser::find_attribute(XmlAttributes attributes, std::string_view name) {

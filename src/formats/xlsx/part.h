@@ -32,8 +32,8 @@ class PartParser : protected XmlParser {
   std::string part_;
   bool is_gathering_ = false;
   bool is_in_reading_ = false;
-  std::string gathered_;
-  std::string taken_;
+  Bytes gathered_;
+  Bytes taken_;
 };
 
 }  // namespace treefold

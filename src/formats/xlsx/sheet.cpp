@@ -88,8 +88,10 @@ void Sheet::start_row(XmlAttributes attributes) {
 void Sheet::start_cell(XmlAttributes attributes) {
   const char* reference = find_attribute(attributes, "r");
   const std::uint32_t number = reference != nullptr ? column_number(reference) : columns_ + 1;
-  if (number <= columns_ || number > kMostColumns) {
-    throw BadXml("bad-xlsx", fmt::format("a cell of row {} is out of order, or past the last column", row_.number));
+  if (number <= columns_) throw BadXml("bad-xlsx", fmt::format("a cell of row {} is out of order", row_.number));
+  if (number > kMostColumns) {
+    throw BadXml("bad-xlsx",
+                 fmt::format("row {} is over a sheet's limit of {}", row_.number, counted(kMostColumns, "column")));
   }
   columns_ = number;
   const char* type = find_attribute(attributes, "t");

@@ -53,7 +53,7 @@ TEST_F(Avro, UnionsOfSeveralTypesAndRecordsWithinThemselvesAreJson) {
             R"([{"value":null},{"value":5},{"value":"5"},{"value":"1970-01-02"},{"value":{"k":null}}])");
   const std::string list = R"({"fields":[{"name":"next","type":["null","L"]}],"type":"record","name":"a.L"})";
   EXPECT_EQ(outcome(list, block(1, longs({1, 1, 0}))), R"([{"next":{"next":{"next":null}}}])");
-  EXPECT_EQ(outcome(list, block(1, std::string(100'000, '\x02'))), "the data may nest 1000 levels at most");
+  EXPECT_EQ(outcome(list, block(1, std::string(100'000, '\x02'))), "the data may nest 1,000 levels at most");
 }
 
 TEST_F(Avro, DecimalsKeepEveryDigit) {

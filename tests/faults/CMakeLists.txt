@@ -1,0 +1,15 @@
+add_library(fault_preload MODULE preload.cpp)
+target_compile_options(fault_preload PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_link_options(fault_preload PRIVATE -fno-sanitize=all)
+target_link_libraries(fault_preload PRIVATE ${CMAKE_DL_LIBS})
+
+find_package(Python REQUIRED)
+set(environment TREEFOLD=$<TARGET_FILE:treefold_cli> FAULT_PRELOAD=$<TARGET_FILE:fault_preload>)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  list(APPEND environment SANITIZED=1)
+endif()
+foreach(name faults limits)
+  add_test(NAME ${name} COMMAND Python::Interpreter -m unittest test_${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()
