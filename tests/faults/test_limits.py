@@ -7,6 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable
+from pathlib import Path
 
 from program import ProgramTest, Run
 
@@ -109,6 +110,11 @@ class Limits(ProgramTest):
         self.refuses_file("deep.xlsx", self.workbook([b"<a>" * FAR, b"</a>" * FAR]), NESTING)
         self.refuses_file("type.avro", avro_header('{"type":"array","items":' * FAR + '"int"' + "}" * FAR), NESTING)
         self.refuses_file("value.avro", avro_header('["null","R"]') + avro_block(1, b"\2" * FAR + b"\0"), NESTING)
+
+    def test_deep_schemas(self) -> None:
+        # From pyarrow: no rows, and one column of as many structs within each other as the name says.
+        for name, limit in [("1100.parquet", NESTING), ("1100.orc", NESTING), ("126.arrow", "120 levels")]:
+            self.refuses_file(name, (Path(__file__).parent / "deep" / name).read_bytes(), limit)
 
     def test_deep_expressions(self) -> None:
         for before, after in [("(", ")"), ("ABS(", ")"), ("NOT ", ""), ("- ", ""), ("", "+1"), ("", "[0]"), ("", ".a")]:
