@@ -1,0 +1,54 @@
+// A mapping as plain data. Every scalar is its text, as it is for the engine.
+
+export type Value = string | null | Value[] | Options;
+export interface Options {
+  [key: string]: Value | undefined;
+}
+export type Path = (string | number)[];
+
+export const isOptions = (value: unknown): value is Options =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+export const asOptions = (value: Value | undefined): Options => (isOptions(value) ? value : {});
+export const asText = (value: Value | undefined): string => (typeof value === "string" ? value : "");
+export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+export const startsWith = (path: Path, start: Path) => start.every((key, i) => String(key) === String(path[i]));
+
+/** What takes a list also takes one item. */
+export function asList(value: Value | undefined): Value[] {
+  if (Array.isArray(value)) return value;
+  return value === undefined || value === null || value === "" ? [] : [value];
+}
+
+export function get(value: Value | undefined, path: Path): Value | undefined {
+  for (const key of path) {
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Options)[key];
+  }
+  return value;
+}
+
+/** Makes the maps on the way. `undefined` removes. */
+export function put(root: Options, path: Path, value: Value | undefined): void {
+  let owner = root;
+  for (const key of path.slice(0, -1)) {
+    const inner = get(owner, [key]);
+    if (typeof inner !== "object" || inner === null) owner[key] = {};
+    owner = owner[key] as Options;
+  }
+  const key = path.at(-1)!;
+  if (value !== undefined) owner[key] = value;
+  else if (Array.isArray(owner)) owner.splice(Number(key), 1);
+  else delete owner[key];
+}
+
+/** The entry keeps its place. */
+export function withKeyRenamed(options: Options, from: string, to: string): Options {
+  return Object.fromEntries(Object.entries(options).map(([key, value]) => [key === from ? to : key, value]));
+}
+
+export function freeName(wanted: string, taken: string[]): string {
+  const isTaken = (name: string) => taken.some((other) => other.toLowerCase() === name.toLowerCase());
+  let name = wanted;
+  for (let count = 2; isTaken(name); count++) name = `${wanted}_${count}`;
+  return name;
+}

@@ -1,0 +1,72 @@
+// CodeMirror, for a text that lives elsewhere. Undo is the store's.
+import { standardKeymap } from "@codemirror/commands";
+import { syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Annotation, type Extension } from "@codemirror/state";
+import { EditorView, keymap, tooltips } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import { type Diagnostic, sentence } from "../api";
+
+interface Props {
+  className: string;
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+  marks: { problem: Diagnostic; range: [number, number] }[];
+  /** Only the first ones given count. */
+  extensions: Extension;
+}
+
+const fromOutside = Annotation.define<boolean>();
+
+export function Code(props: Props) {
+  const { className, label, value, marks } = props;
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const latest = useRef(props);
+  useLayoutEffect(() => {
+    latest.current = props;
+  });
+
+  useLayoutEffect(() => {
+    const editor = new EditorView({
+      parent: host.current!,
+      doc: latest.current.value,
+      extensions: [
+        latest.current.extensions,
+        keymap.of(standardKeymap),
+        syntaxHighlighting(classHighlighter),
+        tooltips({ parent: document.body }),
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (!docChanged || transactions.some((one) => one.annotation(fromOutside))) return;
+          latest.current.onChange(state.doc.toString());
+        }),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [label]);
+
+  useLayoutEffect(() => {
+    const old = view.current!.state.doc.toString();
+    if (old === value) return;
+    let from = 0;
+    while (old[from] === value[from]) from++;
+    const changes = { from, to: old.length, insert: value.slice(from) };
+    view.current!.dispatch({ changes, annotations: fromOutside.of(true) });
+  }, [value]);
+
+  const marked = JSON.stringify(marks);
+  useEffect(() => {
+    const { state } = view.current!;
+    const inside = (offset: number) => Math.max(0, Math.min(offset, state.doc.length));
+    const diagnostics = latest.current.marks.map(({ problem, range }) => {
+      return { from: inside(range[0]), to: inside(range[1]), severity: problem.severity, message: sentence(problem) };
+    });
+    view.current!.dispatch(setDiagnostics(state, diagnostics));
+  }, [marked]);
+
+  return <div className={className} ref={host} />;
+}
