@@ -65,11 +65,14 @@ def generate_data(scale: float) -> Path:
 
 
 def prepare(workload: Path, data: Path) -> None:
-    recipe = workload / "prepare.py"
+    """Makes the inputs that only this workload reads."""
     stamp = data / workload.name
-    if recipe.exists() and not (is_made_from(stamp, recipe) and is_made_from(stamp, HERE / "generate.sql")):
+    for recipe in workload.glob("prepare.*"):
+        if is_made_from(stamp, recipe) and is_made_from(stamp, HERE / "generate.sql"):
+            continue
         print(f"preparing the input of {workload.name}", file=sys.stderr)
-        subprocess.run([PEERS / "bin/python", recipe], cwd=data, check=True)
+        program = [*DUCKDB, "-f"] if recipe.suffix == ".sql" else [str(PEERS / "bin/python")]
+        subprocess.run([*program, recipe], cwd=data, check=True)
         stamp.mkdir(exist_ok=True)
         shutil.copy(recipe, stamp)
         shutil.copy(HERE / "generate.sql", stamp)

@@ -1,0 +1,1 @@
+COPY (FROM 'docs.ndjson') TO 'docs.parquet' (ROW_GROUP_SIZE 10000);
