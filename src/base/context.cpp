@@ -48,12 +48,16 @@ void Context::forget_warnings() {
   warnings_.clear();
 }
 
+std::vector<Context::Tally> Context::take_tallies() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Tally> tallies;
+  for (auto& [key, tally] : std::exchange(warnings_, {})) tallies.push_back(std::move(tally));
+  return tallies;
+}
+
 std::vector<Diagnostic> Context::take_warnings() {
-  std::unique_lock lock(mutex_);
-  auto tallies = std::exchange(warnings_, {});
-  lock.unlock();
   std::vector<Diagnostic> warnings;
-  for (auto& [key, tally] : tallies) {
+  for (Tally& tally : take_tallies()) {
     if (tally.count != 0) tally.diagnostic.message += fmt::format(" ({})", counted(tally.count, "time"));
     if (tally.ordinal != kNoOrdinal) tally.diagnostic.place = place_of(tally.ordinal);
     warnings.push_back(std::move(tally.diagnostic));

@@ -29,6 +29,11 @@ struct MemorySources;
 class Context {
  public:
   using Locator = std::function<DataPlace(std::uint64_t position)>;
+  struct Tally {
+    Diagnostic diagnostic;
+    std::uint64_t count = 0;
+    Ordinal ordinal = kNoOrdinal;
+  };
 
   std::size_t threads = 1;
   std::size_t batch_bytes = 0;  // of input; 0 lets the engine choose
@@ -50,15 +55,11 @@ class Context {
   void warn(Diagnostic diagnostic, std::uint64_t count = 0, Ordinal ordinal = kNoOrdinal);
   // Gives the warnings in an order that does not depend on the threads, and forgets them.
   std::vector<Diagnostic> take_warnings();
+  // As `take_warnings`, in the form that `warn` takes back.
+  std::vector<Tally> take_tallies();
   void forget_warnings();
 
  private:
-  struct Tally {
-    Diagnostic diagnostic;
-    std::uint64_t count = 0;
-    Ordinal ordinal = kNoOrdinal;
-  };
-
   mutable std::mutex mutex_;
   std::vector<Locator> files_;
   std::map<std::tuple<std::size_t, std::size_t, std::string>, Tally> warnings_;

@@ -9,7 +9,8 @@ namespace {
 void add_target(const EndpointSyntax& syntax, Catalog& catalog, Context& context, std::vector<BoundTarget>& targets) {
   const Dataset dataset = catalog.dataset(syntax.dataset);
   const Text& path = syntax.paths.front();
-  auto target = make_target({dataset.name, path, syntax.options}, dataset.type, context);
+  const TargetSpec spec{dataset.name, path, syntax.options};
+  auto target = make_target(spec, dataset.type, context);
   const auto normal = [](const Target& of) { return std::filesystem::path(of.files().front()).lexically_normal(); };
   for (const BoundTarget& other : targets) {
     if (normal(*other.target) != normal(*target) || path.value == "/dev/null") continue;
@@ -18,7 +19,7 @@ void add_target(const EndpointSyntax& syntax, Catalog& catalog, Context& context
                                     path.value == "-" ? "standard output" : path.value))
         .with_hint("give each target a file of its own");
   }
-  targets.push_back({dataset.name, std::move(target)});
+  targets.push_back({dataset.name, std::move(target), spec});
 }
 
 void add_targets(const EndpointSyntax& syntax, Catalog& catalog, Context& context, BoundJob& job) {

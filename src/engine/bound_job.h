@@ -10,6 +10,7 @@ namespace treefold {
 struct BoundTarget {
   std::string dataset;
   std::unique_ptr<Target> target;
+  TargetSpec spec;  // of one that the mapping names
 };
 
 struct TextFile {

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "engine/morsels.h"
+#include "engine/needs.h"
 #include "engine/numbering.h"
 #include "engine/sinks.h"
 #include "engine/tables.h"
@@ -22,7 +23,7 @@ class Execution {
         tables_(workspace_) {
     for (const Dataset& dataset : job.datasets) types_[dataset.name] = dataset.type;
     for (const Stage& stage : job.plan) types_[stage.output] = stage.type;
-    for (const BoundTarget& target : job.targets) usages_[target.dataset].use_whole();
+    for (const BoundTarget& target : job.targets) needs_.usages[target.dataset].use_whole();
     for (const Pipeline& pipeline : pipelines_) {
       if (pipeline.rereads) tables_.expect_reader(pipeline.start);
       if (pipeline.start_stage != nullptr) note_needs(*pipeline.start_stage);
@@ -41,12 +42,12 @@ class Execution {
   Summary run(Commit& commit) {
     for (const BoundTarget& target : job_->targets) target.target->open(commit);
     for (const Dataset& dataset : job_->datasets) {
-      if (sources_->has(dataset.name) && usages_.contains(dataset.name))
+      if (sources_->has(dataset.name) && needs_.usages.contains(dataset.name))
         sources_->use(dataset.name).open_rejects(commit);
     }
     for (const Pipeline& pipeline : pipelines_) run_in_parts(pipeline);
     for (const Dataset& dataset : job_->datasets) {
-      if (!sources_->has(dataset.name) || !usages_.contains(dataset.name)) continue;
+      if (!sources_->has(dataset.name) || !needs_.usages.contains(dataset.name)) continue;
       Source& source = sources_->use(dataset.name);
       source.finish();
       const SourceCounts counts = source.counts();
@@ -73,13 +74,7 @@ class Execution {
 
   void note_needs(const Stage& stage) {
     for (const std::string& input : whole_inputs(stage)) tables_.expect_reader(input);
-    std::vector<Usage*> inputs;
-    inputs.reserve(stage.inputs.size());
-    for (const std::string& input : stage.inputs) inputs.push_back(&usages_[input]);
-    stage.op->mark_usage(inputs);
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      for (ValuePath& path : stage.op->numbered_paths(i)) numbered_[stage.inputs[i]].insert(std::move(path));
-    }
+    needs_.add(stage);
   }
 
   void report_progress(std::uint64_t bytes) {
@@ -90,10 +85,10 @@ class Execution {
   }
 
   std::unique_ptr<Scan> start_scan(const Pipeline& pipeline) {
-    if (reads_source(pipeline)) return sources_->use(pipeline.start).scan(usages_[pipeline.start]);
+    if (reads_source(pipeline)) return sources_->use(pipeline.start).scan(needs_.usages[pipeline.start]);
     if (pipeline.rereads) return scan_of(tables_.take(pipeline.start), workspace_);
     std::unique_ptr<Scan> scan = tables_.start_scan(*pipeline.start_stage, summary_);
-    if (auto* table_scan = dynamic_cast<TableScan*>(scan.get())) table_scan->narrow_to(usages_[pipeline.start]);
+    if (auto* table_scan = dynamic_cast<TableScan*>(scan.get())) table_scan->narrow_to(needs_.usages[pipeline.start]);
     return scan;
   }
 
@@ -106,7 +101,7 @@ class Execution {
       stations.push_back({stage->output, input, tables_.start_transform(*stage), run.add_lane()});
     }
     for (Station& station : stations | std::views::drop(pipeline.rereads ? 1 : 0)) {
-      station.numbering = std::make_unique<Numbering>(numbered_[station.dataset]);
+      station.numbering = std::make_unique<Numbering>(needs_.numbered[station.dataset]);
       station.numbering_lane = run.add_lane();
       for (std::size_t i = 0; i < job_->targets.size(); ++i) {
         if (job_->targets[i].dataset != station.dataset) continue;
@@ -192,8 +187,7 @@ class Execution {
   Workspace workspace_;
   Tables tables_;
   std::map<std::string, TypePtr> types_;
-  std::map<std::string, Usage> usages_;
-  std::map<std::string, std::set<ValuePath>> numbered_;
+  DatasetNeeds needs_;
   std::mutex progress_mutex_;
   Progress progress_;
   Summary summary_;

@@ -9,4 +9,7 @@ namespace treefold {
 Summary run_extended(const Mapping& mapping, const Settings& settings, bool writes_targets,
                      const MoreTargets& more_targets);
 
+// For a `Keeping` that names no datasets.
+std::vector<std::string> kept_by_default(const MappingSyntax& mapping, const BoundJob& job);
+
 }  // namespace treefold

@@ -4,7 +4,6 @@
 #include "formats/memory/memory.h"
 
 namespace treefold {
-namespace {
 
 std::vector<std::string> kept_by_default(const MappingSyntax& mapping, const BoundJob& job) {
   std::vector<std::string> names;
@@ -14,6 +13,8 @@ std::vector<std::string> kept_by_default(const MappingSyntax& mapping, const Bou
   for (const YamlEntry& step : mapping.steps) names.push_back(step.key.value);
   return names;
 }
+
+namespace {
 
 // The summary is of the mapping's own targets, which come first.
 Summary without_last_targets(Summary summary, std::size_t count) {

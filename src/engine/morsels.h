@@ -12,6 +12,12 @@ using TakeBatch = std::function<void(Batch batch, std::size_t morsel)>;
 void drain(Scan& scan, MorselRun& run, const Context& context, const TakeBatch& take,
            const std::function<bool()>& is_done = {});
 
+// Gives nothing at the end.
+using NextBatch = std::function<std::optional<Batch>()>;
+
+// As `drain`, on the caller's thread and at its pace.
+NextBatch pull(std::shared_ptr<Scan> scan, const Context& context);
+
 // Null when there is no more.
 using NextScan = std::function<std::shared_ptr<Scan>()>;
 

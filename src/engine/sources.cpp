@@ -39,6 +39,11 @@ Source& Sources::use(const std::string& name) {
   return *entry.source;
 }
 
+void Sources::recall(const std::string& name, const SourceFindings& findings) {
+  check(name);
+  entries_.at(name).source->recall(findings);
+}
+
 std::vector<std::string> Sources::sampled() const {
   std::vector<std::string> names;
   for (const auto& [name, entry] : entries_) {

@@ -28,6 +28,11 @@ class Sources {
   // Makes the types of the used ones hold for the whole input, and says whether a job must be bound again.
   bool settle();
   [[nodiscard]] bool was_settled() const { return was_settled_; }
+  // For a process that recalls what another has settled.
+  void note_settled() { was_settled_ = true; }
+  // The source's rows come from elsewhere, so that binding cannot look at them.
+  void note_read_once(const std::string& name) { entries_.at(name).is_read_once = true; }
+  void recall(const std::string& name, const SourceFindings& findings);
   // A step was bound without seeing all of its input. That too is a guess, until `settle`.
   void note_guessed_values() { has_guessed_values_ = true; }
   [[nodiscard]] bool has_guesses() const { return has_guessed_values_ || !sampled().empty(); }

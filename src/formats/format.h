@@ -56,6 +56,10 @@ class Reader : public Interface {
  public:
   // The files' own type. It is not called for a source that has a `schema`.
   virtual Inference infer(Extent extent) = 0;
+  // What `infer` has left in the reader, for one in another process to `recall` in its place. Without it, that one
+  // infers by itself.
+  [[nodiscard]] virtual std::optional<std::string> memo() const { return std::nullopt; }
+  virtual void recall(std::string_view /*memo*/, const Inference& /*inference*/) {}
 
   // One file's records as `type`: the last inferred type after `types`, or the `schema`. A value that does not fit
   // it throws WrongGuess where the type is `inferred` and not settled, and is otherwise a data error. Fields that

@@ -74,11 +74,10 @@ void Rejects::keep(Ordinal ordinal, const Error& why, std::string_view key, std:
   waiting_.emplace(ordinal, Waiting{morsels_, why, std::move(line)});
 }
 
-void Rejects::open(Commit& commit) {
-  if (!path_) return;
-  output_ = &commit.create(file_system_of(path_->value), path_->value);
+void Rejects::open(Commit& commit, const std::string& path) {
+  output_ = &commit.create(file_system_of(path), path);
   scans_since_open_ = 0;
-  if (const Compression compression = extensions_of(path_->value).compression; compression != Compression::none) {
+  if (const Compression compression = extensions_of(path).compression; compression != Compression::none) {
     compressor_ = compressing(*output_, compression);
     output_ = compressor_.get();
   }
@@ -95,6 +94,13 @@ void Rejects::begin_scan() {
 void Rejects::look_away() {
   is_scanning_ = false;
   output_ = nullptr;
+}
+
+void Rejects::check_total(std::uint64_t count) const {
+  if (!most_ || count <= *most_) return;
+  throw data_error("too-many-rejects",
+                   fmt::format("{} has more bad records than the {} that `max_rejects` allows", source_, *most_))
+      .with_hint("run without `max_rejects` to see them in the rejects");
 }
 
 std::size_t Rejects::begin_morsel() {

@@ -34,10 +34,14 @@ class Rejects {
   [[nodiscard]] const std::optional<Text>& path() const { return path_; }
   [[nodiscard]] std::uint64_t count() const { return count_; }
   // The next scan is written to the file; any other is only counted.
-  void open(Commit& commit);
+  void open(Commit& commit, const std::string& path);
   void begin_scan();
   // Until the next scan begins, what is added is dropped.
   void look_away();
+  // In a scan: while it passes over the records of another process, what is added is dropped.
+  void pass_over(bool passes) { is_scanning_ = !passes; }
+  // For a count from several processes. Throws if it is more than `max_rejects`.
+  void check_total(std::uint64_t count) const;
   // Around the cutting and the running of a morsel. Ending one writes what no earlier record can still precede.
   std::size_t begin_morsel();
   void end_morsel(std::size_t morsel);

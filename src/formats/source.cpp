@@ -5,12 +5,14 @@
 #include "base/limits.h"
 #include "base/memory_address.h"
 #include "base/strings.h"
+#include "formats/conform.h"
 #include "formats/database/tables.h"
 #include "formats/format_choice.h"
 #include "formats/memory/memory.h"
 #include "formats/saved_schema.h"
 #include "formats/source_files.h"
 #include "formats/stated_types.h"
+#include "formats/typed/conversion.h"
 #include "storage/encoding.h"
 #include "storage/find_files.h"
 #include "values/builder.h"
@@ -80,25 +82,29 @@ struct Source::State {
   TypePtr read_type;  // without the file's column
   TypePtr type;
   std::atomic<std::uint64_t> records = 0;
+  bool scans_all = true;
   bool was_read_to_end = false;
 };
 
 // One file after the other.
 class Source::State::AllFiles final : public Scan {
  public:
-  AllFiles(State& source, const Usage& usage) : source_(source), usage_(usage) {}
+  AllFiles(State& source, const Usage& usage, std::vector<FileShare> shares)
+      : source_(source), usage_(usage), shares_(std::move(shares)) {}
 
   Morsel next(std::size_t bytes) override {
     source_.open->reading.context.check_cancel();
     Rejects& rejects = source_.open->reading.rejects;
     const std::size_t number = rejects.begin_morsel();
-    for (; file_ < source_.files.paths.size(); ++file_, scan_.reset()) {
-      Morsel morsel = verified(source_, file_, [&] {
-        if (!scan_) scan_ = source_.open->reader->scan(file_, source_.read_type, usage_);
+    for (; share_ < shares_.size(); ++share_, scan_.reset()) {
+      const std::size_t file = shares_[share_].file;
+      Morsel morsel = verified(source_, file, [&] {
+        const auto open = [this, file] { return source_.open->reader->scan(file, source_.read_type, usage_); };
+        if (!scan_) scan_ = scan_share(shares_[share_], open, source_.open->reading);
         return scan_->next(bytes);
       });
       if (!morsel) continue;
-      return [&source = source_, &usage = usage_, &rejects, number, file = file_, morsel = std::move(morsel)] {
+      return [&source = source_, &usage = usage_, &rejects, number, file, morsel = std::move(morsel)] {
         Batch batch = verified(source, file, morsel);
         rejects.end_morsel(number);
         source.records += batch.size();
@@ -107,7 +113,7 @@ class Source::State::AllFiles final : public Scan {
       };
     }
     rejects.end_morsel(number);
-    source_.was_read_to_end = true;
+    source_.was_read_to_end = source_.scans_all;
     return nullptr;
   }
 
@@ -134,7 +140,8 @@ class Source::State::AllFiles final : public Scan {
 
   State& source_;
   const Usage& usage_;
-  std::size_t file_ = 0;
+  std::vector<FileShare> shares_;
+  std::size_t share_ = 0;
   std::unique_ptr<Scan> scan_;
 };
 
@@ -261,7 +268,16 @@ std::vector<Diagnostic> Source::warnings() const {
 }
 
 std::unique_ptr<Scan> Source::scan(const Usage& usage) {
+  std::vector<FileShare> shares(state_->files.paths.size());
+  for (std::size_t file = 0; file < shares.size(); ++file) shares[file].file = file;
+  std::unique_ptr<Scan> all = scan(usage, std::move(shares));
+  state_->scans_all = true;
+  return all;
+}
+
+std::unique_ptr<Scan> Source::scan(const Usage& usage, std::vector<FileShare> shares) {
   type();
+  state_->scans_all = false;
   state_->records = 0;
   state_->was_read_to_end = false;
   state_->open->reading.rejects.begin_scan();
@@ -270,7 +286,7 @@ std::unique_ptr<Scan> Source::scan(const Usage& usage) {
   // Which records are rejected must not depend on the fields that are used.
   const Reading& reading = state_->open->reading;
   const bool checks_all = reading.rejects.are_allowed() && (state_->schema || reading.options.find("types") != nullptr);
-  return std::make_unique<State::AllFiles>(*state_, checks_all ? Usage::everything() : usage);
+  return std::make_unique<State::AllFiles>(*state_, checks_all ? Usage::everything() : usage, std::move(shares));
 }
 
 std::optional<std::string> Source::rejects_file() const {
@@ -278,19 +294,60 @@ std::optional<std::string> Source::rejects_file() const {
   return path ? std::optional(path->value) : std::nullopt;
 }
 
-void Source::open_rejects(Commit& commit) {
+void Source::open_rejects(Commit& commit, const std::optional<std::string>& in_its_place) {
   type();
-  state_->open->reading.rejects.open(commit);
+  if (const auto path = rejects_file()) state_->open->reading.rejects.open(commit, in_its_place.value_or(*path));
 }
 
 void Source::finish() {
-  Reading& reading = state_->open->reading;
-  reading.rejects.finish();
+  state_->open->reading.rejects.finish();
+  if (state_->was_read_to_end) check_total(counts());
+}
+
+void Source::check_total(const SourceCounts& total) const {
+  const Reading& reading = state_->open->reading;
+  reading.rejects.check_total(total.rejected);
   const Yaml* split = reading.options.find("split");
-  if (split == nullptr || !state_->was_read_to_end || counts().records != 0) return;
+  if (split == nullptr || total.records != 0) return;
   reading.context.warn(warning("no-match", split->span(),
                                fmt::format("the split path {} matches nothing", excerpt(split->as_text().value)),
                                "`treefold schema FILE` shows the structure; letter case counts"));
+}
+
+SourceFindings Source::findings() const {
+  const SourceDates& dates = state_->open->reading.dates;
+  return {state_->inference.type, state_->inference.settled,
+          state_->schema ? std::nullopt : state_->open->reader->memo(), dates.phase, dates.orders()};
+}
+
+void Source::recall(const SourceFindings& findings) {
+  State& state = *state_;
+  if (state.schema) {
+    state.inference = {.type = state.schema};
+  } else if (findings.memo) {
+    state.inference = {findings.type, findings.is_type_settled};
+    state.open->reader->recall(*findings.memo, state.inference);
+  } else {
+    state.inference = state.open->reader->infer(findings.is_type_settled ? Extent::whole : Extent::sample);
+  }
+  state.adopt(state.inference.type);
+  state.open->reading.dates.recall(findings.date_orders);
+  state.open->reading.dates.phase = findings.date_phase;
+}
+
+Batch Source::conform(const Batch& batch) const {
+  try {
+    check_convertible(*batch.records.type, *state_->read_type);
+  } catch (const BadValue& bad) {
+    throw data_error("bad-value", bad.message, state_->open->reading.span).with_hint(bad.hint);
+  }
+  return treefold::conform(batch, state_->read_type, state_->open->reading);
+}
+
+std::vector<std::uint64_t> Source::file_bytes() const {
+  std::vector<std::uint64_t> bytes;
+  for (const InputFile& file : state_->open->reading.files) bytes.push_back(file.stored_bytes());
+  return bytes;
 }
 
 SourceCounts Source::counts() const {

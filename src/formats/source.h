@@ -12,6 +12,8 @@
 #include <vector>
 
 #include "base/yaml.h"
+#include "formats/file_share.h"
+#include "formats/source_dates.h"
 #include "storage/commit.h"
 #include "values/batch.h"
 #include "values/usage.h"
@@ -31,6 +33,15 @@ struct SourceCounts {
   std::uint64_t rejected = 0;
   std::uint64_t title_rows = 0;
   std::uint64_t empty_rows = 0;
+};
+
+// What a source has found out about its input, so that another process need not look again.
+struct SourceFindings {
+  TypePtr type;  // the files' own
+  bool is_type_settled = true;
+  std::optional<std::string> memo;
+  SourceDates::Phase date_phase = SourceDates::Phase::settled;
+  SourceDates::Orders date_orders;
 };
 
 // For one thread, but for the morsels of its scans.
@@ -60,9 +71,23 @@ class Source {
   // Where rejected records go, under `on_error: reject`.
   [[nodiscard]] std::optional<std::string> rejects_file() const;
   // The rejects of the next scan are written to that file. Otherwise they are only counted.
-  void open_rejects(Commit& commit);
+  void open_rejects(Commit& commit, const std::optional<std::string>& in_its_place = {});
   // After the last scan. Closes the rejects file, and warns of a `split` that matched nothing.
   void finish();
+
+  // For a run in several processes.
+
+  // After `type`, and before it in the process that recalls them.
+  [[nodiscard]] SourceFindings findings() const;
+  void recall(const SourceFindings& findings);
+  // Its counts, rejects and warnings are of these shares alone.
+  std::unique_ptr<Scan> scan(const Usage& usage, std::vector<FileShare> shares);
+  // Records of the files' own type, as `type`.
+  [[nodiscard]] Batch conform(const Batch& batch) const;
+  // What `finish` would check if one scan had read all shares.
+  void check_total(const SourceCounts& total) const;
+  // For each file; 0 if it is not known.
+  [[nodiscard]] std::vector<std::uint64_t> file_bytes() const;
 
   [[nodiscard]] SourceCounts counts() const;
   [[nodiscard]] std::vector<std::string> files() const;

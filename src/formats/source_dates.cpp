@@ -137,6 +137,22 @@ TypePtr SourceDates::watch(const TypePtr& stated, const Type* found, const std::
   return known != watched_.end() ? known->type : watched_.emplace_back(path, std::make_shared<Type>(*stated)).type;
 }
 
+SourceDates::Orders SourceDates::orders() const {
+  Orders orders;
+  for (const Watched& field : watched_) {
+    if (field.order) orders[field.path] = {*field.order, field.example};
+  }
+  return orders;
+}
+
+void SourceDates::recall(const Orders& orders) {
+  for (Watched& field : watched_) {
+    if (const auto found = orders.find(field.path); found != orders.end()) {
+      std::tie(field.order, field.example) = found->second;
+    }
+  }
+}
+
 std::optional<Usage> SourceDates::undecided_in(const Type& type) const {
   Usage usage;
   return !watched_.empty() && use_undecided(type, usage) ? std::optional(usage) : std::nullopt;

@@ -54,6 +54,8 @@ TargetPath::TargetPath(std::string_view path, std::chrono::system_clock::time_po
 
 std::string TargetPath::pattern() const { return join(pieces_, kPart); }
 
-std::string TargetPath::of_part(std::uint64_t part) const { return join(pieces_, std::to_string(part)); }
+std::string TargetPath::of_part(std::uint64_t part, int least_digits) const {
+  return join(pieces_, fmt::format("{:0{}}", part, least_digits));
+}
 
 }  // namespace treefold

@@ -16,7 +16,7 @@ class TargetPath {
 
   // With ${part} left in it if the target is split.
   [[nodiscard]] std::string pattern() const;
-  [[nodiscard]] std::string of_part(std::uint64_t part) const;
+  [[nodiscard]] std::string of_part(std::uint64_t part, int least_digits = 1) const;
 
  private:
   std::vector<std::string> pieces_{""};  // the part's number stands between them

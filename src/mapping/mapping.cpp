@@ -1,5 +1,6 @@
 #include "mapping/mapping.h"
 
+#include <random>
 #include <ranges>
 
 #include "base/database_address.h"
@@ -170,6 +171,8 @@ MappingSyntax parse_mapping(const Mapping& mapping) {
   check_dataset_names(mapping, root);
 
   MappingSyntax syntax{.language = {Params(section(root, "params"), mapping.params), section(root, "functions")}};
+  std::random_device random;
+  std::ranges::generate(syntax.seed, std::ref(random));
   const EndpointReader reader(mapping, syntax.language.params());
   for (const YamlEntry& entry : entries(root, "sources")) {
     add_or_keep_error(syntax.sources, entry.key, [&] { syntax.sources.push_back(reader.source(entry)); });

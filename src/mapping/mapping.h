@@ -1,6 +1,8 @@
 // A mapping file, taken apart. Sources, steps and targets read their own options.
 #pragma once
 
+#include <array>
+
 #include "base/errors.h"
 #include "mapping/language.h"
 #include "treefold/job.h"
@@ -23,6 +25,8 @@ struct MappingSyntax {
   std::vector<EndpointSyntax> sources;
   std::vector<YamlEntry> steps;
   std::vector<EndpointSyntax> targets;
+  // Of the keys that binding makes up, so that every process of a run makes up the same.
+  std::array<std::uint32_t, 4> seed{};
 };
 
 MappingSyntax parse_mapping(const Mapping& mapping);

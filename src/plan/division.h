@@ -35,6 +35,12 @@ class LookupOperator : public StreamOperator {
   [[nodiscard]] virtual std::vector<KeyedInput> keyed_inputs() const = 0;
 };
 
+// Has one input. Its transform takes turns, and needs only to know how many rows came before.
+class CountingOperator : public StreamOperator {
+ public:
+  [[nodiscard]] virtual std::unique_ptr<Transform> start_after(std::uint64_t rows) const = 0;
+};
+
 // Has one input, which may be divided into ranges of its keys, and leaves it to the engine to join the results.
 class ShuffleOperator : public TableOperator {
  public:

@@ -26,6 +26,7 @@ class Catalog {
   Catalog(const MappingSyntax& mapping, SourceTypes source_types, LookAhead look_ahead = nullptr);
 
   [[nodiscard]] const Language& language() const { return mapping_->language; }
+  [[nodiscard]] std::span<const std::uint32_t> seed() const { return mapping_->seed; }
   // Of the sources and steps, in the mapping's order.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   // The one of `names` that `name` stands for: itself, or else the only one that differs in letter case alone.

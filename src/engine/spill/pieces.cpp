@@ -19,7 +19,7 @@ class TransformScan final : public Scan {
   Morsel next(std::size_t bytes) override {
     Morsel read = input_->next(bytes);
     if (!read) return nullptr;
-    return [this, read = std::move(read)] { return transform_->apply(read(), nullptr); };
+    return [this, read = std::move(read)] { return transform_->apply(read(), [](const auto& step) { step(); }); };
   }
 
  private:
@@ -138,6 +138,10 @@ std::string show_key(std::span<const Column> key) {
   return join(values, ", ");
 }
 
+std::unique_ptr<Scan> transformed(std::unique_ptr<Scan> input, std::unique_ptr<Transform> transform) {
+  return std::make_unique<TransformScan>(std::move(input), std::move(transform));
+}
+
 std::unique_ptr<Scan> run_in_pieces(const Stage& stage, std::vector<Table> inputs, Workspace& workspace,
                                     Summary& summary) {
   Divider divider(stage, inputs, workspace);
@@ -148,8 +152,8 @@ std::unique_ptr<Scan> run_in_pieces(const Stage& stage, std::vector<Table> input
         const Piece piece = std::move(pieces[next++]);
         std::vector<Batch> tables(piece.size());
         for (std::size_t i = 1; i < piece.size(); ++i) tables[i] = piece[i].load(workspace.context().threads);
-        return std::make_shared<TransformScan>(scan_of(piece.front(), workspace),
-                                               stage.streaming()->start(std::move(tables), workspace.context()));
+        return transformed(scan_of(piece.front(), workspace),
+                           stage.streaming()->start(std::move(tables), workspace.context()));
       });
 }
 

@@ -14,6 +14,9 @@ namespace treefold {
 std::unique_ptr<Scan> run_in_pieces(const Stage& stage, std::vector<Table> inputs, Workspace& workspace,
                                     Summary& summary);
 
+// If the transform takes turns, the morsels must be run in order.
+std::unique_ptr<Scan> transformed(std::unique_ptr<Scan> input, std::unique_ptr<Transform> transform);
+
 // "1, 'a'"
 std::string show_key(std::span<const Column> key);
 

@@ -16,13 +16,13 @@ using Result = ShuffleOperator::Result;
 // Gives the operator's result for one range after the other, and divides a range only when it is due.
 class RangeRunner {
  public:
-  RangeRunner(const ShuffleOperator& op, std::string step, Table input, Workspace& workspace)
+  RangeRunner(const ShuffleOperator& op, std::string step, Table input, Workspace& workspace, bool is_numbered = false)
       : op_(&op), step_(std::move(step)), workspace_(&workspace) {
     if (input.rows() == 0) return;
     if (op.keys(input.first_row()).empty()) {
       waiting_.push_back({std::move(input), true});
     } else {
-      divide(input, op.result() != Result::all_rows_by_key);
+      divide(input, !is_numbered && op.result() != Result::all_rows_by_key);
     }
   }
 
@@ -117,10 +117,11 @@ class RangeRunner {
 
 }  // namespace
 
-std::unique_ptr<Scan> run_in_ranges(const Stage& stage, Table input, Workspace& workspace) {
+std::unique_ptr<Scan> run_in_ranges(const Stage& stage, Table input, Workspace& workspace, bool is_numbered) {
   const auto& op = dynamic_cast<const ShuffleOperator&>(*stage.op);
   const bool has_keys = !op.keys(input.first_row()).empty();
-  std::unique_ptr<Scan> results = chain(RangeRunner(op, stage.output, std::exchange(input, Table()), workspace));
+  std::unique_ptr<Scan> results =
+      chain(RangeRunner(op, stage.output, std::exchange(input, Table()), workspace, is_numbered));
   if (op.result() == Result::all_rows_by_key || !has_keys) return results;
   return chain(RangeRunner(first_row_order(), stage.output, collect(*results, stage.type, workspace), workspace));
 }

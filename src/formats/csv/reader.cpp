@@ -73,6 +73,17 @@ class CsvReader final : public TextReader {
     return inference;
   }
 
+  [[nodiscard]] std::optional<std::string> memo() const override {
+    std::string marks;
+    for (const std::optional<char> mark : decimal_marks_) marks += mark.value_or('\0');
+    return marks;
+  }
+
+  void recall(std::string_view memo, const Inference& inference) override {
+    marks_are_guessed_ = !inference.settled && !options_.decimal_mark;
+    for (const char mark : memo) decimal_marks_.push_back(mark == '\0' ? std::nullopt : std::optional(mark));
+  }
+
  private:
   struct Seen {
     CellFacts facts;

@@ -82,6 +82,9 @@ class JsonReader final : public TextReader {
     return inference;
   }
 
+  [[nodiscard]] std::optional<std::string> memo() const override { return ""; }
+  void recall(std::string_view /*memo*/, const Inference& inference) override { is_guess_ = !inference.settled; }
+
   [[nodiscard]] DataPlace locate(std::size_t file, std::uint64_t position) const override {
     constexpr std::uint64_t kPieceBytes = std::size_t{256} << 10;
     if (selection_.framing == Framing::lines) return TextReader::locate(file, position);

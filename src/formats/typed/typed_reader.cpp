@@ -84,6 +84,8 @@ class TypedReader final : public Reader {
     return type_of_glob(std::move(types), reading_.span);
   }
 
+  [[nodiscard]] std::optional<std::string> memo() const override { return ""; }
+
   std::unique_ptr<Scan> scan(std::size_t file, const TypePtr& type, const Usage& usage) override {
     std::unique_ptr<TypedFile> opened = open(file);
     const auto used = std::make_shared<const Usage>(usage_before_cast(*opened->type(), *type, usage));

@@ -78,7 +78,7 @@ class FirstRows final : public Transform {
   std::uint64_t left_;
 };
 
-class LimitOperator final : public StreamOperator {
+class LimitOperator final : public CountingOperator {
  public:
   explicit LimitOperator(std::uint64_t rows) : rows_(rows) {}
 
@@ -88,7 +88,10 @@ class LimitOperator final : public StreamOperator {
   }
   void mark_usage(std::span<Usage* const> inputs) const override { inputs.front()->use_whole(); }
   [[nodiscard]] std::unique_ptr<Transform> start(std::vector<Batch> /*inputs*/, Context& /*context*/) const override {
-    return std::make_unique<FirstRows>(rows_);
+    return start_after(0);
+  }
+  [[nodiscard]] std::unique_ptr<Transform> start_after(std::uint64_t rows) const override {
+    return std::make_unique<FirstRows>(rows_ - std::min(rows_, rows));
   }
 
  private:

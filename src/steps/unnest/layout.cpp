@@ -11,16 +11,18 @@ namespace {
 
 constexpr std::string_view kValueColumn = "value";
 
-std::array<std::uint64_t, 2> random_bits() {
-  std::random_device device;
-  std::uniform_int_distribution<std::uint64_t> bits;
-  return {bits(device), bits(device)};
+// The number of stages so far tells the steps of one run apart.
+std::mt19937_64 random_for_step(const Catalog& catalog) {
+  std::vector<std::uint32_t> words(catalog.seed().begin(), catalog.seed().end());
+  words.push_back(static_cast<std::uint32_t>(catalog.plan().size()));
+  std::seed_seq seed(words.begin(), words.end());
+  return std::mt19937_64(seed);
 }
 
 class Planner {
  public:
   Planner(const LayoutRules& rules, const Span& span, Catalog& catalog)
-      : rules_(&rules), span_(span), renamings_(span, catalog) {}
+      : rules_(&rules), span_(span), renamings_(span, catalog), random_(random_for_step(catalog)) {}
 
   std::vector<LinkedTable> plan(const TypePtr& records) && {
     Draft& root = add_table({.table_name = file_safe(rules_->name)}, nullptr);
@@ -100,7 +102,7 @@ class Planner {
     draft.index = drafts_.size() - 1;
     draft.table.name = tables_.claim(place.table_name);
     renamings_.note("table", place.table_name, draft.table.name);
-    if (rules_->has_uuids) draft.table.uuid_seed = random_bits();
+    if (rules_->has_uuids) draft.table.uuid_seed = {random_(), random_()};
     const TypePtr& key = plain_type(rules_->has_uuids ? Kind::string : Kind::integer);
     draft.columns.claim(kShapeColumn);
     add_column(draft, kRowIdColumn, key);
@@ -175,6 +177,7 @@ class Planner {
   const LayoutRules* rules_;
   Span span_;
   Renamings renamings_;
+  std::mt19937_64 random_;
   Namer tables_;
   std::deque<Draft> drafts_;
 };

@@ -1,0 +1,140 @@
+#include "engine/partitions/divided_job.h"
+
+#include "base/memory_address.h"
+#include "engine/extended_run.h"
+#include "engine/schedule.h"
+#include "engine/setup.h"
+#include "engine/spill/ranges.h"
+#include "engine/table_targets.h"
+#include "values/type_text.h"
+
+namespace treefold::partitions {
+namespace {
+
+// To the context, a source from outside is a few files. A position in one is a partition, and a row in that.
+constexpr unsigned kRowBits = 30;
+constexpr std::size_t kPartitionsInFile = std::size_t{1} << 12U;
+constexpr std::size_t kOutsideFiles = 256;
+
+std::unique_ptr<Context> context_for(const Briefing& briefing, const Settings& settings) {
+  std::unique_ptr<Context> context = make_context(settings);
+  context->run_start = briefing.run_start;
+  return context;
+}
+
+MappingSyntax syntax_for(const Briefing& briefing) {
+  MappingSyntax syntax = parse_mapping(briefing.mapping);
+  syntax.seed = briefing.seed;
+  if (!briefing.keeping.writes_targets) syntax.targets.clear();
+  return syntax;
+}
+
+}  // namespace
+
+DividedJob::DividedJob(const Briefing& briefing, const Settings& settings)
+    : context(context_for(briefing, settings)),
+      syntax(syntax_for(briefing)),
+      sources(syntax, briefing.mapping.folder, *context),
+      keeping_(briefing.keeping) {
+  for (const EndpointSyntax& source : syntax.sources) {
+    if (std::ranges::any_of(source.paths, is_memory_address, &Text::value)) add_outside_source(source.dataset.value);
+  }
+  for (const auto& [name, findings] : briefing.findings) sources.recall(name, findings);
+  if (briefing.was_settled) sources.note_settled();
+}
+
+void DividedJob::add_outside_source(const std::string& name) {
+  sources.note_read_once(name);
+  for (std::size_t file = 0; file < kOutsideFiles; ++file) {
+    outside_[name].push_back(context->add_file([name, file](std::uint64_t position) {
+      const std::size_t partition = (file * kPartitionsInFile) + (position >> kRowBits);
+      return DataPlace{.file = fmt::format("{} (partition {})", name, partition),
+                       .row = (position % (std::uint64_t{1} << kRowBits)) + 1};
+    }));
+  }
+}
+
+Ordinal DividedJob::outside_ordinal(const std::string& source, std::size_t partition, std::uint64_t earlier,
+                                    std::size_t rows) const {
+  if (partition >= kOutsideFiles * kPartitionsInFile || (earlier + rows) >> kRowBits != 0) {
+    throw resource_error("too-large", fmt::format("{} has too many partitions, or too many rows in one", source))
+        .with_hint("give it at most a million partitions, of at most a billion rows");
+  }
+  return outside_.at(source)[partition / kPartitionsInFile] + ((partition % kPartitionsInFile) << kRowBits) + earlier;
+}
+
+void DividedJob::bind() {
+  context->forget_warnings();
+  kept.clear();
+  bound = bind_job(syntax, sources, *context, [&](const MappingSyntax&, Catalog& catalog, const BoundJob& job) {
+    for (const std::string& wanted : keeping_.datasets.value_or(kept_by_default(syntax, job))) {
+      for (const Dataset& dataset : datasets_of({.value = wanted}, catalog)) {
+        if (std::ranges::count(kept, dataset.name) == 0) kept.push_back(dataset.name);
+      }
+    }
+  });
+  stages.clear();
+  used_sources.clear();
+  needs = {};
+  for (const Dataset& dataset : bound.datasets) types[dataset.name] = dataset.type;
+  for (const Stage& stage : bound.plan) types[stage.output] = stage.type;
+
+  std::vector<std::string> wanted;
+  wanted.reserve(bound.targets.size() + kept.size());
+  for (const BoundTarget& target : bound.targets) wanted.push_back(target.dataset);
+  wanted.insert(wanted.end(), kept.begin(), kept.end());
+  for (const std::string& dataset : wanted) needs.usages[dataset].use_whole();
+  for (const Pipeline& pipeline : schedule(bound.plan, wanted)) {
+    if (pipeline.start_stage != nullptr) add_stage(*pipeline.start_stage);
+    for (const Stage* stage : pipeline.stages) add_stage(*stage);
+  }
+  for (const Dataset& dataset : bound.datasets) {
+    if (sources.has(dataset.name) && needs.usages.contains(dataset.name)) used_sources.push_back(dataset.name);
+  }
+}
+
+void DividedJob::add_stage(const Stage& stage) {
+  needs.add(stage);
+  stages.push_back(stage);
+  const std::size_t last = stages.size() - 1;
+  if (kind_of(last) != Outline::Kind::shuffle || !has_keys(last)) return;
+  if (shuffle_of(last).result() == ShuffleOperator::Result::all_rows_by_key) return;
+  const std::string by_key = stage.output + "\nby key";
+  stages.back().output = by_key;
+  types[by_key] = stage.type;
+  stages.push_back({stage.output, stage.type, {by_key}, {std::shared_ptr<void>(), &first_row_order()}});
+}
+
+Outline::Kind DividedJob::kind_of(std::size_t stage) const {
+  const Operator* op = stages.at(stage).op.get();
+  if (dynamic_cast<const CountingOperator*>(op) != nullptr) return Outline::Kind::counting;
+  if (dynamic_cast<const StreamOperator*>(op) != nullptr) return Outline::Kind::streaming;
+  if (dynamic_cast<const ShuffleOperator*>(op) != nullptr) return Outline::Kind::shuffle;
+  return dynamic_cast<const TableOperator*>(op) != nullptr ? Outline::Kind::table : Outline::Kind::concat;
+}
+
+std::vector<KeyedInput> DividedJob::lookups_of(std::size_t stage) const {
+  const auto* op = dynamic_cast<const LookupOperator*>(stages.at(stage).op.get());
+  return op == nullptr ? std::vector<KeyedInput>() : op->keyed_inputs();
+}
+
+const ShuffleOperator& DividedJob::shuffle_of(std::size_t stage) const {
+  return dynamic_cast<const ShuffleOperator&>(*stages.at(stage).op);
+}
+
+bool DividedJob::has_keys(std::size_t stage) const {
+  const ShuffleOperator& op = shuffle_of(stage);
+  return &op == &first_row_order() || !op.keys(concatenate({}, types.at(stages[stage].inputs.front()))).empty();
+}
+
+std::size_t DividedJob::fingerprint() {
+  std::string facts;
+  for (const std::string& name : used_sources) {
+    const Source& source = sources.use(name);
+    facts += to_wire(source.files()) + to_wire(source.file_bytes()) + type_tree(*types.at(name));
+  }
+  for (const Stage& stage : stages) facts += stage.output + type_tree(*stage.type) + to_wire(stage.op->describe());
+  return std::hash<std::string>()(facts);
+}
+
+}  // namespace treefold::partitions

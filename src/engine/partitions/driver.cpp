@@ -1,0 +1,237 @@
+#include <ranges>
+
+#include "base/database_address.h"
+#include "base/strings.h"
+#include "engine/partitions/divided_job.h"
+#include "engine/partitions/part_files.h"
+#include "engine/partitions/refusals.h"
+#include "engine/partitions/surveys.h"
+#include "formats/memory/memory.h"
+
+namespace treefold::partitions {
+namespace {
+
+constexpr std::uint64_t kStoredBytesInPartition = std::uint64_t{256} << 20U;
+
+std::string from_folder(const std::filesystem::path& folder, const std::string& path) {
+  if (path == kStandardStream || path.find("://") != std::string::npos) return path;
+  const std::size_t prefix = path.starts_with(kSqlitePrefix) ? kSqlitePrefix.size() : 0;
+  return path.substr(0, prefix) + (folder / path.substr(prefix)).string();
+}
+
+// The workers have other working directories.
+Mapping with_whole_paths(Mapping mapping) {
+  const std::filesystem::path here = std::filesystem::current_path();
+  mapping.folder = here / mapping.folder;
+  for (std::vector<std::string>& paths : mapping.sources | std::views::values) {
+    for (std::string& path : paths) path = from_folder(here, path);
+  }
+  for (std::string& path : mapping.targets | std::views::values) path = from_folder(plain_target_text(here), path);
+  return mapping;
+}
+
+Briefing first_briefing(const Mapping& mapping, const Keeping& keeping, const Settings& settings) {
+  Briefing briefing{with_whole_paths(mapping), keeping, std::chrono::system_clock::now()};
+  MappingSyntax syntax = parse_mapping(briefing.mapping);
+  if (!keeping.writes_targets) syntax.targets.clear();
+  refuse_undividable(syntax, settings);
+  briefing.seed = syntax.seed;
+  briefing.batch_bytes = settings.batch_bytes;
+  return briefing;
+}
+
+// What the reports of one attempt add up to.
+struct Ledger {
+  std::vector<std::unique_ptr<PartFiles>> written;
+  std::map<std::string, std::unique_ptr<PartFiles>> rejects;
+  std::map<std::string, SourceCounts> read;
+  std::map<std::string, std::map<std::size_t, Survey>> surveys;
+  std::map<Report::Link, std::uint64_t> without_place;
+
+  void add(Report report) {
+    for (auto& [target, files] : report.written) written.at(target)->add(report.place, std::move(files));
+    for (auto& [source, files] : report.rejects) rejects.at(source)->add(report.place, std::move(files));
+    for (const auto& [source, counts] : report.read) {
+      SourceCounts& total = read[source];
+      total = {total.records + counts.records, total.rejected + counts.rejected, total.title_rows + counts.title_rows,
+               total.empty_rows + counts.empty_rows};
+    }
+    for (auto& [dataset, survey] : report.surveys) surveys[dataset][report.place] = std::move(survey);
+    for (const auto& [link, rows] : report.offered) without_place[link] += rows;
+    for (const auto& [link, rows] : report.routed) without_place[link] -= rows;
+  }
+};
+
+}  // namespace
+
+struct Driver::State {
+  State(const Mapping& mapping, const Keeping& keeping, const Settings& settings)
+      : briefing(first_briefing(mapping, keeping, settings)), job(briefing, settings) {}
+
+  // As on one machine, an error under types from a sample stands only if the whole input gives the same types.
+  bool may_be_guess(const Error& error) {
+    if (error.fault() != Fault::data && error.fault() != Fault::mapping) return false;
+    try {
+      return job.sources.settle();
+    } catch (const Error& later) {
+      if (later.fault() == Fault::data && error.fault() == Fault::mapping) return false;
+      throw;
+    }
+  }
+
+  void bind() {
+    try {
+      job.bind();
+      if (job.sources.any_wavers() && job.sources.settle()) job.bind();
+    } catch (const WrongGuess&) {
+      return give_up_guessing();
+    } catch (const Error& error) {
+      if (!may_be_guess(error)) throw;
+      return bind();
+    }
+    start_attempt();
+  }
+
+  void give_up_guessing() {
+    if (!job.sources.has_guesses()) {
+      throw resource_error("input-changed", "an input changed while it was being read")
+          .with_hint("run again when nothing writes to it");
+    }
+    job.sources.settle();
+    bind();
+  }
+
+  void start_attempt() {
+    ledger = {};
+    briefing.target_staging.clear();
+    for (const BoundTarget& target : job.bound.targets) {
+      const bool creates_parents = target.spec.options.flag("create_parents", true);
+      ledger.written.push_back(std::make_unique<PartFiles>(target.spec.path, creates_parents, *job.context));
+      briefing.target_staging.push_back(ledger.written.back()->staging());
+    }
+    for (const Dataset& dataset : job.bound.datasets) {
+      if (job.sources.has(dataset.name)) briefing.findings[dataset.name] = job.sources.use(dataset.name).findings();
+    }
+    for (const std::string& name : job.used_sources) {
+      const std::optional<std::string> path = job.sources.use(name).rejects_file();
+      if (!path) continue;
+      ledger.rejects[name] = std::make_unique<PartFiles>(Text{plain_target_text(*path)}, true, *job.context);
+      briefing.rejects_staging[name] = ledger.rejects[name]->staging();
+    }
+    briefing.was_settled = job.sources.was_settled();
+    briefing.fingerprint = job.fingerprint();
+  }
+
+  Briefing briefing;
+  DividedJob job;
+  Ledger ledger;
+};
+
+Driver::Driver(const Mapping& mapping, const Keeping& keeping, const Settings& settings, std::size_t least, bool exact)
+    : state_(std::make_unique<State>(mapping, keeping, settings)) {
+  DividedJob& job = state_->job;
+  state_->bind();
+  job.context->cancel = nullptr;
+  if (job.bound.targets.empty() && job.kept.empty()) {
+    throw mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
+        .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
+  }
+  std::uint64_t bytes = 0;
+  for (const std::string& name : job.used_sources) bytes += job.sources.use(name).total_bytes();
+  const std::size_t wave = std::max<std::size_t>(least, 1);
+  state_->briefing.partitions = wave * (exact ? 1 : 1 + (bytes / kStoredBytesInPartition / wave));
+}
+
+Driver::~Driver() = default;
+
+Outline Driver::outline() const {
+  DividedJob& job = state_->job;
+  Outline outline{.partitions = state_->briefing.partitions, .kept = job.kept};
+  for (const std::string& name : job.used_sources) {
+    outline.sources.push_back({name, job.is_outside(name), job.sources.use(name).total_bytes()});
+  }
+  for (std::size_t i = 0; i < job.stages.size(); ++i) {
+    Outline::Stage stage{job.kind_of(i), job.stages[i].output, job.stages[i].inputs};
+    if (stage.kind == Outline::Kind::shuffle && !job.has_keys(i)) stage.kind = Outline::Kind::table;
+    for (const KeyedInput& keyed : job.lookups_of(i)) {
+      stage.lookups.push_back({keyed.input, keyed.link_field.has_value(), keyed.needs});
+    }
+    outline.stages.push_back(std::move(stage));
+  }
+  std::ranges::copy(job.needs.numbered | std::views::keys, std::back_inserter(outline.numbered));
+  for (const BoundTarget& target : job.bound.targets) outline.written.push_back(target.dataset);
+  // The one function whose value does not follow from the briefing and the input.
+  outline.is_repeatable = ascii_upper(state_->briefing.mapping.text).find("UUID_STRING") == std::string::npos;
+  return outline;
+}
+
+std::string Driver::briefing() const { return to_wire(state_->briefing); }
+
+MemoryTable Driver::empty_table(const std::string& dataset) const {
+  std::optional<MemoryTable> empty;
+  make_keeping_target(dataset, state_->job.types.at(dataset), [&](MemoryTable table) {
+    empty = std::move(table);
+  })->finish();
+  return *empty;
+}
+
+bool Driver::take_reports(const std::vector<std::string>& reports, const std::atomic<bool>* cancel) {
+  Context& context = *state_->job.context;
+  context.cancel = cancel;
+  const std::unique_ptr<Context, void (*)(Context*)> until_return(&context, [](Context* of) { of->cancel = nullptr; });
+  for (const std::string& bytes : reports) {
+    auto report = from_wire<Report>(bytes);
+    if (report.has_wrong_guess) {
+      state_->give_up_guessing();
+      return false;
+    }
+    if (report.error) {
+      const auto& [fault, diagnostics] = *report.error;
+      if (!state_->may_be_guess(Error(fault, diagnostics))) throw Error(fault, diagnostics);
+      state_->bind();
+      return false;
+    }
+    for (auto& [diagnostic, count, ordinal] : report.warnings) context.warn(std::move(diagnostic), count, ordinal);
+    state_->ledger.add(std::move(report));
+  }
+  return true;
+}
+
+std::string Driver::totals(const std::string& dataset) const {
+  return to_wire(add_up(state_->ledger.surveys.at(dataset), state_->briefing.partitions));
+}
+
+std::uint64_t Driver::bytes(const std::string& dataset) const {
+  std::uint64_t bytes = 0;
+  for (const Survey& survey : state_->ledger.surveys.at(dataset) | std::views::values) bytes += survey.bytes;
+  return bytes;
+}
+
+Summary Driver::publish() {
+  DividedJob& job = state_->job;
+  Ledger& ledger = state_->ledger;
+  Summary summary{.warnings = job.bound.warnings};
+  for (const std::string& name : job.used_sources) {
+    const Source& source = job.sources.use(name);
+    const SourceCounts& counts = ledger.read[name];
+    if (!job.is_outside(name)) source.check_total(counts);
+    summary.read.push_back({name, counts.records, counts.title_rows, counts.empty_rows, source.files(), counts.rejected,
+                            ledger.rejects.contains(name) ? ledger.rejects[name]->pattern() : ""});
+  }
+  for (const auto& [link, rows] : ledger.without_place) {
+    const KeyedInput keyed = job.lookups_of(link.first).at(link.second);
+    if (keyed.link_field) summary.links.push_back({*keyed.link_field, keyed.label, rows});
+  }
+  // Places in the data are found by reading the sources, which a part may replace.
+  std::ranges::move(job.context->take_warnings(), std::back_inserter(summary.warnings));
+  for (std::size_t i = 0; i < ledger.written.size(); ++i) {
+    summary.written.push_back(
+        {job.bound.targets[i].dataset, ledger.written[i]->records(), ledger.written[i]->publish()});
+  }
+  for (const auto& rejects : ledger.rejects | std::views::values) rejects->publish();
+  std::ranges::move(job.context->take_warnings(), std::back_inserter(summary.warnings));
+  summary.seconds = std::chrono::duration<double>(std::chrono::system_clock::now() - job.context->run_start).count();
+  return summary;
+}
+
+}  // namespace treefold::partitions
