@@ -54,6 +54,7 @@ treefold_layer(steps USES treefold_mapping treefold_plan)
 treefold_layer(engine USES treefold_steps treefold_formats)
 treefold_layer(recipes USES treefold_engine)
 
+add_subdirectory(apps/server)
 add_subdirectory(apps/cli)
 if(TREEFOLD_PYTHON)
   find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module)

@@ -9,6 +9,7 @@ source:
 build:
   number: 0
   script:
+    - export CMAKE_GENERATOR=Ninja
     - $PYTHON -m pip install --no-build-isolation --no-deps --verbose . -C build-dir=build -C build.targets=all
     - cmake --install build --prefix $PREFIX --component treefold --strip
 
@@ -18,6 +19,8 @@ requirements:
     - sysroot_linux-64 2.34.*
     - cmake 4.4.*
     - ninja 1.13.*
+    - nodejs 22.*
+    - nodejs 22.*
   host:
     - python 3.12.*
     - pip

@@ -70,7 +70,9 @@ Arguments arguments_of(const Command& command, const CLI::App& program) {
   collect(program, common_flags(), arguments);
   collect(app, common_flags(), arguments);
   for (const FlagGroup& group : command.groups) collect(app, group, arguments);
-  if (arguments.operands.empty()) throw usage_error(fmt::format("{} needs {}", command.name, command.operands));
+  if (arguments.operands.empty() && !command.operands.starts_with('[')) {
+    throw usage_error(fmt::format("{} needs {}", command.name, command.operands));
+  }
   if (arguments.operands.size() > 1 && !command.operands.ends_with("...")) {
     throw usage_error(
         fmt::format("{} takes one {}, but '{}' follows it", command.name, command.operands, arguments.operands[1]));

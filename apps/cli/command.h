@@ -39,7 +39,7 @@ class Console;
 
 struct Command {
   std::string name;
-  std::string operands;  // "MAPPING" for one, "FILE..." for one or more
+  std::string operands;  // "MAPPING" for one, "[MAPPING]" for one or none, "FILE..." for one or more
   std::string summary;
   std::vector<std::string> examples;
   std::vector<FlagGroup> groups;  // beside the flags that every command has
@@ -57,6 +57,8 @@ Command unnest_command();
 Command flatten_command();
 Command hierarchy_command();
 Command test_command();
+Command design_command();
+Command serve_command();
 Command completions_command();
 
 const std::vector<Command>& all_commands();

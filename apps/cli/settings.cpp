@@ -81,6 +81,19 @@ std::optional<std::uint64_t> count_of(const Arguments& arguments, const std::str
   return given ? std::optional(parse_count(*given)) : std::nullopt;
 }
 
+std::optional<std::size_t> size_of(const Arguments& arguments, const std::string& name) {
+  const auto given = find(arguments, name);
+  return given ? std::optional(parse_size(*given)) : std::nullopt;
+}
+
+std::optional<int> port_of(const Arguments& arguments) {
+  constexpr std::uint64_t kLastPort = 65'535;
+  const auto given = find(arguments, "port");
+  if (!given) return std::nullopt;
+  if (parse_count(*given) > kLastPort) throw given->error("a number up to 65535");
+  return static_cast<int>(parse_count(*given));
+}
+
 Settings settings_of(const Arguments& arguments, Console& console) {
   constexpr std::size_t kMostThreads = 1024;
   Settings settings{.limit = count_of(arguments, "limit"), .cancel = &interrupted()};

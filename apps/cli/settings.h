@@ -21,5 +21,8 @@ Settings settings_of(const Arguments& arguments, Console& console);
 
 // The value of a flag that takes a whole number, if it was given.
 std::optional<std::uint64_t> count_of(const Arguments& arguments, const std::string& name);
+// Likewise for a size such as 512MB, and for --port.
+std::optional<std::size_t> size_of(const Arguments& arguments, const std::string& name);
+std::optional<int> port_of(const Arguments& arguments);
 
 }  // namespace treefold::cli

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <filesystem>
 
+#include "base/confinement.h"
 #include "base/errors.h"
 #include "storage/cloud/stores.h"
 #include "storage/descriptor.h"
@@ -130,6 +131,7 @@ class LocalFileSystem final : public FileSystem {
 
 FileSystem& file_system_of(const std::string& path) {
   static LocalFileSystem local;
+  check_confinement(path);
   const std::size_t scheme = path.find("://");
   if (scheme == std::string::npos) return local;
   if (FileSystem* store = object_store_of(path)) return *store;

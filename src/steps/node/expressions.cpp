@@ -4,6 +4,7 @@
 #include "expr/aggregate.h"
 #include "expr/function.h"
 #include "expr/typing.h"
+#include "steps/node/meanings.h"
 
 namespace treefold {
 namespace {
@@ -85,7 +86,10 @@ Found ExprBinder::bind_root(const Path& path) {
   const Syntax& root = *path.root;
   if (root.form != Syntax::Form::name) return {.value = bind_whole(root)};
   const NameUse use{.is_dotted = !path.steps.empty(), .in_aggregate = descent_ != nullptr};
-  if (Found found = look_up(root, use, *from_, *step_)) return found;
+  if (Found found = look_up(root, use, *from_, *step_)) {
+    MeaningListener::tell(root.name_span, found.value);
+    return found;
+  }
   if (ExprPtr value = bind_own_field(root)) return {.value = std::move(value)};
   if (equal_ignoring_case(root.name, "SYSDATE")) return {.value = make_call("SYSDATE", {}, root.span)};
   if (sees_shapeless_source(*from_)) return {.value = null_constant(root.span)};

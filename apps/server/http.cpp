@@ -1,0 +1,148 @@
+#include "http.h"
+
+#include <fmt/format.h>
+#include <httplib.h>
+
+#include <thread>
+
+#include "treefold/report.h"
+
+namespace treefold::server {
+namespace {
+
+constexpr const char* kPolicy =
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
+
+HttpRequest request_of(const httplib::Request& request) {
+  HttpRequest plain{.method = request.method, .path = request.path, .header = [&request](const std::string& name) {
+                      return request.get_header_value(name);
+                    }};
+  for (const auto& [name, value] : request.params) plain.query[name] = value;
+  return plain;
+}
+
+void send(HttpReply reply, httplib::Response& response) {
+  response.status = reply.status;
+  if (reply.file.empty() || std::filesystem::is_empty(reply.file)) {
+    response.set_content(std::move(reply.body), reply.type);
+    return;
+  }
+  static constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
+  const auto file = std::make_shared<std::ifstream>(reply.file, std::ios::binary);
+  const auto provide = [file, keeper = reply.keeper](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+    std::string chunk(std::min(length, kChunkBytes), '\0');
+    file->seekg(static_cast<std::streamoff>(offset));
+    return file->read(chunk.data(), std::ssize(chunk)) && sink.write(chunk.data(), chunk.size());
+  };
+  response.set_content_provider(std::filesystem::file_size(reply.file), reply.type, provide);
+}
+
+int status_of(const Error& error) {
+  if (const auto* refusal = dynamic_cast<const HttpRefusal*>(&error)) return refusal->status;
+  if (error.fault() == Fault::mapping) return 400;
+  return error.fault() == Fault::data ? 422 : 500;
+}
+
+void send(const Error& error, httplib::Response& response) {
+  send(HttpReply{.status = status_of(error), .body = to_json(error)}, response);
+}
+
+// Says whether `work` got through.
+bool guarded(httplib::Response& response, const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    send(error, response);
+  } catch (const std::exception& error) {
+    send(Error(Fault::resource, {{.code = "system", .message = error.what()}}), response);
+  }
+  return false;
+}
+
+void check_is_local(const HttpRequest& request, int port) {
+  const std::string host = request.header("Host");
+  const std::string suffix = port == 80 ? "" : fmt::format(":{}", port);
+  if (host != "127.0.0.1" + suffix && host != "localhost" + suffix) {
+    throw HttpRefusal(403, "foreign-host", "this server answers only as 127.0.0.1 or localhost");
+  }
+  const std::string origin = request.header("Origin");
+  if (!origin.empty() && origin != "http://" + host) {
+    throw HttpRefusal(403, "foreign-origin", "this server does not answer the pages of other sites");
+  }
+}
+
+std::string read_body(const httplib::Request& request, const httplib::ContentReader& reader, std::size_t most_bytes) {
+  if (request.is_multipart_form_data()) {
+    throw HttpRefusal(415, "bad-request", "the body is a form", "send the data itself, as `curl --data-binary` does");
+  }
+  std::string body;
+  bool fits = request.get_header_value_u64("Content-Length") <= most_bytes;
+  const bool is_whole = fits && reader([&](const char* bytes, std::size_t size) {
+                          fits = body.size() + size <= most_bytes;
+                          if (fits) body.append(bytes, size);
+                          return fits;
+                        });
+  if (!fits) throw HttpRefusal(413, "body-too-large", fmt::format("the body has more than {} bytes", most_bytes));
+  if (!is_whole) throw HttpRefusal(400, "bad-request", "the body did not arrive whole");
+  return body;
+}
+
+}  // namespace
+
+void listen(const HttpService& service) {
+  using namespace std::chrono_literals;
+  using Handled = httplib::Server::HandlerResponse;
+  httplib::Server server;
+  // The library's default would let a second server share the port.
+  server.set_socket_options([](int socket) {
+    const int yes = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  });
+  server.set_tcp_nodelay(true);
+  // A refused request leaves its body unread, so nothing may follow it.
+  server.set_keep_alive_max_count(1);
+  server.set_keep_alive_timeout(2);
+  server.set_payload_max_length(service.most_body_bytes + (std::size_t{1} << 20));
+  server.set_default_headers({{"Content-Security-Policy", kPolicy},
+                              {"X-Content-Type-Options", "nosniff"},
+                              {"Referrer-Policy", "no-referrer"},
+                              {"Cache-Control", "no-store"}});
+  int port = service.port;
+  server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
+    const bool goes_on = guarded(response, [&] {
+      const HttpRequest plain = request_of(request);
+      if (service.host == HttpService().host) check_is_local(plain, port);
+      if (plain.method != "GET" && plain.method != "POST") throw HttpRefusal(405, "bad-request", "use GET or POST");
+      service.admit(plain);
+    });
+    return goes_on ? Handled::Unhandled : Handled::Handled;
+  });
+  server.Get(".*", [&](const httplib::Request& request, httplib::Response& response) {
+    guarded(response, [&] { send(service.answer(request_of(request)), response); });
+  });
+  server.Post(".*",
+              [&](const httplib::Request& request, httplib::Response& response, const httplib::ContentReader& reader) {
+                guarded(response, [&] {
+                  HttpRequest plain = request_of(request);
+                  const std::string body = read_body(request, reader, service.most_body_bytes);
+                  plain.body = body;
+                  send(service.answer(plain), response);
+                });
+              });
+
+  if (port == 0) port = server.bind_to_any_port(service.host);
+  if (port < 0 || (service.port != 0 && !server.bind_to_port(service.host, port))) {
+    throw Error(Fault::resource, {{.code = "no-port",
+                                   .message = fmt::format("cannot listen on {}:{}", service.host, service.port),
+                                   .hint = "choose another with --port; 0 takes any that is free"}});
+  }
+  service.on_listening(port);
+  const std::jthread stopper([&](const std::stop_token& done) {
+    while (!done.stop_requested() && !(*service.stop && server.is_running())) std::this_thread::sleep_for(50ms);
+    server.stop();
+  });
+  server.listen_after_bind();
+}
+
+}  // namespace treefold::server

@@ -1,0 +1,45 @@
+#include "recipes/workbench/draft.h"
+
+namespace treefold {
+
+Draft::Draft(const Mapping& mapping, MappingSyntax syntax, DraftMemory& memory)
+    : folder_(mapping.folder),
+      syntax_(std::move(syntax)),
+      memory_(&memory),
+      catalog_(
+          syntax_, [this](const std::string& name) { return source(name).type; },
+          [this](const Dataset& dataset, const Catalog::Visitor& visit) {
+            visit(rows(dataset, Sampler::kTableRows).batch.records);
+            return true;
+          }) {
+  const Yaml root = parse_yaml(mapping.name, mapping.text);
+  for (const char* section : {"params", "functions"}) {
+    if (const Yaml* found = root.find(section)) globals_ += fingerprint(*found);
+  }
+  for (const auto& [name, value] : mapping.params) globals_ += fmt::format("\n{}={}", name, value);
+  memory.sources.keep_only(syntax_.sources);
+  memory.context->forget_warnings();
+}
+
+const OpenSource& Draft::source(const std::string& name) {
+  if (const auto known = sources_.find(name); known != sources_.end()) return known->second;
+  const auto found = std::ranges::find(syntax_.sources, name, [](const auto& source) { return source.dataset.value; });
+  return sources_[name] = memory_->sources.open(*found, folder_);
+}
+
+SampledRows Draft::rows(const Dataset& dataset, std::size_t count) {
+  Sampler::Inputs inputs{[this](const std::string& name) -> const OpenSource& { return source(name); },
+                         [this](const Stage& stage) { return definition(stage); }};
+  return Sampler(catalog_.plan(), std::move(inputs), memory_->samples, *memory_->context).rows(dataset.name, count);
+}
+
+// The name of a stage begins with that of its step.
+std::string Draft::definition(const Stage& stage) const {
+  std::string text = globals_;
+  for (const auto& [name, options] : syntax_.steps) {
+    if (stage.output.starts_with(name.value)) text += fingerprint(options);
+  }
+  return text;
+}
+
+}  // namespace treefold

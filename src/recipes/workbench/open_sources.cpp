@@ -1,0 +1,124 @@
+#include "recipes/workbench/open_sources.h"
+
+#include "base/database_address.h"
+#include "base/memory.h"
+#include "engine/morsels.h"
+#include "formats/source.h"
+#include "storage/find_files.h"
+#include "values/gather.h"
+#include "values/inference.h"
+
+namespace treefold {
+namespace {
+
+// One source may take this part of the memory limit.
+constexpr std::size_t kShareOfMemory = 8;
+
+std::string key_of(const EndpointSyntax& source) {
+  std::string key = source.options.entries.empty() ? "" : fingerprint(source.options);
+  for (const Text& path : source.paths) key += '\n' + path.value;
+  return key;
+}
+
+// Changes when a file does.
+std::string stamp_of(const EndpointSyntax& source, const std::filesystem::path& folder) {
+  std::vector<Text> paths = source.paths;
+  if (const Yaml* schema = source.options.find("schema")) paths.push_back({folder / schema->as_text().value});
+  std::string stamp;
+  for (Text& path : paths) {
+    if (path.value.starts_with(kSqlitePrefix)) path.value.erase(0, kSqlitePrefix.size());
+    if (is_database_address(path.value)) continue;
+    for (const std::string& file : find_files(path).paths) {
+      if (file_system_of(file).kind_of(file) == FileKind::stream) {
+        throw mapping_error("bad-path", path.span, "a stream can be read only once, and so has no preview")
+            .with_hint("design with a file, and give the stream to `treefold run --source`");
+      }
+      std::error_code unknown;
+      stamp += fmt::format("{} {} {}\n", file, std::filesystem::file_size(file, unknown),
+                           std::filesystem::last_write_time(file, unknown).time_since_epoch().count());
+    }
+  }
+  return stamp;
+}
+
+std::size_t bytes_in(const Column& column) {
+  const Layout layout = column.type->layout();
+  std::size_t bytes = column.size * (column.offsets ? sizeof(Offset) : value_width(layout));
+  if (layout == Layout::bytes) bytes += column.all_bytes().size();
+  for (const Column& child : column.children) bytes += bytes_in(child);
+  return bytes;
+}
+
+OpenSource read(Source& source, Context& context) {
+  OpenSource open{.type = source.type()};
+  std::vector<Batch> batches;
+  std::atomic<std::size_t> bytes = 0;
+  MorselRun run(context.threads);
+  const MorselRun::Lane lane = run.add_lane();
+  const auto take = [&](Batch batch, std::size_t morsel) {
+    bytes += bytes_in(batch.records);
+    run.defer(lane, morsel, [&batches, batch = std::move(batch)] { batches.push_back(batch); });
+  };
+  drain(*source.scan(Usage::everything()), run, context, take, [&] {
+    open.is_all = bytes <= memory_limit() / kShareOfMemory;
+    return !open.is_all;
+  });
+  open.rows = join_batches(std::move(batches), open.type, context.threads);
+  open.warnings = source.warnings();
+  return open;
+}
+
+OpenSource read_with_true_types(Source& source, Context& context) {
+  source.type();
+  if (!source.wavers()) {
+    try {
+      OpenSource open = read(source, context);
+      if (open.is_all || source.is_settled()) return open;
+    } catch (const WrongGuess&) {  // NOLINT(bugprone-empty-catch): it is read again below
+    } catch (const Error& error) {
+      if (error.fault() != Fault::data || source.is_settled()) throw;
+    }
+  }
+  source.settle();
+  return read(source, context);
+}
+
+}  // namespace
+
+const OpenSource& OpenSources::open(const EndpointSyntax& source, const std::filesystem::path& folder) {
+  if (source.error) throw Error(*source.error);
+  const std::string key = key_of(source);
+  std::string stamp = stamp_of(source, folder);
+  const auto known = entries_.find(key);
+  if (known != entries_.end() && known->second.stamp == stamp) return known->second.source;
+  Source files({source.dataset.value, source.dataset.span, source.paths, folder, source.options}, *context_);
+  OpenSource open = read_with_true_types(files, *context_);
+  open.version = ++readings_;
+  return (entries_[key] = {std::move(stamp), std::move(open)}).source;
+}
+
+void OpenSources::keep_only(const std::vector<EndpointSyntax>& sources) {
+  std::erase_if(entries_, [&](const auto& entry) { return std::ranges::count(sources, entry.first, key_of) == 0; });
+}
+
+std::string fingerprint(const Yaml& yaml) {
+  if (yaml.is_scalar())
+    return fmt::format("{}{}{}", yaml.text.value.size(), yaml.text.quoted ? '"' : ':', yaml.text.value);
+  std::string text = "(";
+  for (const Yaml& item : yaml.items) text += fingerprint(item);
+  for (const auto& [key, value] : yaml.entries) text += fingerprint(yaml_scalar(key)) + '=' + fingerprint(value);
+  return text + ')';
+}
+
+Batch join_batches(std::vector<Batch> batches, const TypePtr& type, std::size_t threads) {
+  if (batches.empty()) return {missing_column(type, 0), ordinal_column({})};
+  std::vector<Column> records;
+  std::vector<Column> ordinals;
+  for (Batch& batch : batches) {
+    records.push_back(std::move(batch.records));
+    ordinals.push_back(std::move(batch.ordinals));
+  }
+  return {concatenate(std::move(records), threads), concatenate(std::move(ordinals), threads)};
+}
+
+}  // namespace treefold

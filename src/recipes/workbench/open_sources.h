@@ -1,0 +1,42 @@
+// Sources that stay in memory while their mapping changes.
+#pragma once
+
+#include <map>
+
+#include "mapping/mapping.h"
+#include "values/batch.h"
+
+namespace treefold {
+
+struct OpenSource {
+  TypePtr type;  // of the whole input
+  Batch rows;
+  bool is_all = true;  // false if it was too large to keep
+  std::vector<Diagnostic> warnings;
+  std::uint64_t version = 0;  // differs from that of every other reading
+};
+
+class OpenSources {
+ public:
+  explicit OpenSources(Context& context) : context_(&context) {}
+
+  // Reads it unless its files and options are as they were. The result lasts until `keep_only`.
+  const OpenSource& open(const EndpointSyntax& source, const std::filesystem::path& folder);
+  void keep_only(const std::vector<EndpointSyntax>& sources);
+
+ private:
+  struct Entry {
+    std::string stamp;
+    OpenSource source;
+  };
+
+  Context* context_;
+  std::map<std::string, Entry> entries_;  // by paths and options, so that a renamed source stays open
+  std::uint64_t readings_ = 0;
+};
+
+// A text that is equal for equal trees.
+std::string fingerprint(const Yaml& yaml);
+Batch join_batches(std::vector<Batch> batches, const TypePtr& type, std::size_t threads = 1);
+
+}  // namespace treefold

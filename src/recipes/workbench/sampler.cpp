@@ -1,0 +1,131 @@
+#include "recipes/workbench/sampler.h"
+
+#include "base/parallel.h"
+#include "engine/numbering.h"
+#include "ops/key_index.h"
+#include "plan/division.h"
+
+namespace treefold {
+namespace {
+
+constexpr std::size_t kAllRows = ~std::size_t{0};
+constexpr std::size_t kSliceRows = 65'536;
+
+Batch slice_of(const Batch& batch, std::size_t begin, std::size_t end) {
+  if (begin == 0 && end >= batch.size()) return batch;
+  end = std::min(end, batch.size());
+  return {slice(batch.records, begin, end), slice(batch.ordinals, begin, end)};
+}
+
+// Indexing the few keys that are wanted is much quicker than indexing all that are offered.
+Batch rows_looked_up(const KeyedInput& keyed, const std::vector<Batch>& inputs, Context& context) {
+  const Batch& all = inputs[keyed.input];
+  const RowKeys wanted = keyed.wanted(inputs, context)(inputs.front());
+  const KeyIndex index(wanted.columns, wanted.columns.front().size);
+  const RowKeys offered = keyed.offered(context)(all);
+  const std::size_t size = offered.columns.front().size;
+  const Rows found = index.find(offered.columns, size);
+  Rows kept;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (found[i] == kNoRow || index.matches().offsets[found[i]] == index.matches().offsets[found[i] + 1]) continue;
+    const Row row = offered.rows[i];
+    if (kept.empty() || kept.back() != row) kept.push_back(row);
+  }
+  return {gather(all.records, kept), gather(all.ordinals, kept)};
+}
+
+}  // namespace
+
+void SampleCache::begin_question() {
+  constexpr std::uint64_t kKeptQuestions = 8;
+  ++question_;
+  std::erase_if(entries_, [&](const auto& entry) { return entry.second.last_use + kKeptQuestions < question_; });
+}
+
+SampledRows SampleCache::get(const std::string& key, const std::function<SampledRows()>& compute) {
+  auto found = entries_.find(key);
+  if (found == entries_.end()) found = entries_.emplace(key, Entry{compute()}).first;
+  found->second.last_use = question_;
+  return found->second.rows;
+}
+
+SampledRows Sampler::rows(const std::string& dataset, std::size_t count) {
+  context_->check_cancel();
+  const Stage* stage = stage_of(dataset);
+  if (stage == nullptr) {
+    const OpenSource& source = inputs_.source(dataset);
+    return {slice_of(source.rows, 0, count), source.is_all && count >= source.rows.size()};
+  }
+  return cache_->get(fmt::format("{} {}", count, signature(dataset)),
+                     [&] { return stage->streaming() != nullptr ? stream(*stage, count) : scan(*stage, count); });
+}
+
+const Stage* Sampler::stage_of(const std::string& dataset) const {
+  const auto found = std::ranges::find(*plan_, dataset, &Stage::output);
+  return found == plan_->end() ? nullptr : &*found;
+}
+
+const std::string& Sampler::signature(const std::string& dataset) {
+  if (const auto known = signatures_.find(dataset); known != signatures_.end()) return known->second;
+  const Stage* stage = stage_of(dataset);
+  if (stage == nullptr) return signatures_[dataset] = std::to_string(inputs_.source(dataset).version);
+  std::string text = dataset + inputs_.definition(*stage);
+  for (const std::string& input : stage->inputs) text += ' ' + signature(input);
+  return signatures_[dataset] = fmt::format("#{}", std::hash<std::string>()(text));
+}
+
+// Also says in `result` what is missing from them.
+std::vector<Batch> Sampler::inputs_of(const Stage& stage, std::size_t count, SampledRows& result) {
+  std::vector<Batch> batches;
+  for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
+    const bool is_streamed = stage.streaming() != nullptr && i == 0;
+    const std::size_t of_table = stage.streaming() != nullptr ? kAllRows : std::max(count, kTableRows);
+    SampledRows input = rows(stage.inputs[i], is_streamed ? count : of_table);
+    result.is_all &= input.is_all;
+    result.is_exact &= input.is_exact && (is_streamed || input.is_all);
+    const std::vector<ValuePath> paths = stage.op->numbered_paths(i);
+    Numbering({paths.begin(), paths.end()}).number_in_turn(input.batch.records, [](const auto& step) { step(); });
+    batches.push_back(std::move(input.batch));
+  }
+  return batches;
+}
+
+SampledRows Sampler::stream(const Stage& stage, std::size_t count) {
+  SampledRows result;
+  std::vector<Batch> inputs = inputs_of(stage, count, result);
+  if (const auto* op = dynamic_cast<const LookupOperator*>(stage.op.get()); op != nullptr && count != kAllRows) {
+    for (const KeyedInput& keyed : op->keyed_inputs()) inputs[keyed.input] = rows_looked_up(keyed, inputs, *context_);
+  }
+  const Batch first = std::exchange(inputs.front(), {});
+  const std::unique_ptr<Transform> transform = stage.streaming()->start(std::move(inputs), *context_);
+  std::vector<Batch> batches((first.size() / kSliceRows) + 1);
+  parallel_for(transform->takes_turns() ? 1 : context_->threads, batches.size(), [&](std::size_t i) {
+    context_->check_cancel();
+    batches[i] =
+        transform->apply(slice_of(first, i * kSliceRows, (i + 1) * kSliceRows), [](const auto& step) { step(); });
+  });
+  result.batch = join_batches(std::move(batches), stage.type, context_->threads);
+  return result;
+}
+
+SampledRows Sampler::scan(const Stage& stage, std::size_t count) {
+  constexpr std::size_t kMorselBytes = std::size_t{64} << 10;
+  SampledRows result;
+  std::vector<Batch> batches = inputs_of(stage, count, result);
+  if (const auto* op = dynamic_cast<const TableOperator*>(stage.op.get())) {
+    const std::unique_ptr<TableScan> scan = op->start(std::exchange(batches, {}), *context_);
+    scan->narrow_to(Usage::everything());
+    std::size_t size = 0;
+    while (const Scan::Morsel morsel = scan->next(kMorselBytes)) {
+      if (size >= count) {
+        result.is_all = false;
+        break;
+      }
+      size += batches.emplace_back(morsel()).size();
+    }
+  }
+  result.batch = join_batches(std::move(batches), stage.type, context_->threads);
+  return result;
+}
+
+}  // namespace treefold

@@ -1,0 +1,62 @@
+// Runs a plan's own operators on the start of their first input, and on as much of the others as that needs.
+#pragma once
+
+#include "plan/plan.h"
+#include "recipes/workbench/open_sources.h"
+
+namespace treefold {
+
+struct SampledRows {
+  Batch batch;
+  bool is_all = true;
+  bool is_exact = true;  // they are the rows that a run would begin with
+};
+
+// Results by the text of all that they depend on. Those that the last few questions did not use are let go.
+class SampleCache {
+ public:
+  void begin_question();
+  SampledRows get(const std::string& key, const std::function<SampledRows()>& compute);
+
+ private:
+  struct Entry {
+    SampledRows rows;
+    std::uint64_t last_use = 0;
+  };
+
+  std::map<std::string, Entry> entries_;
+  std::uint64_t question_ = 0;
+};
+
+class Sampler {
+ public:
+  // Groups, sorts and hierarchies are given so many rows.
+  static constexpr std::size_t kTableRows = 50'000;
+
+  struct Inputs {
+    std::function<const OpenSource&(const std::string& name)> source;
+    // A text that changes when the stage's meaning does, its inputs aside.
+    std::function<std::string(const Stage& stage)> definition;
+  };
+
+  Sampler(const Plan& plan, Inputs inputs, SampleCache& cache, Context& context)
+      : plan_(&plan), inputs_(std::move(inputs)), cache_(&cache), context_(&context) {}
+
+  // What comes of the first `count` rows of the source or table that the dataset streams from.
+  SampledRows rows(const std::string& dataset, std::size_t count);
+
+ private:
+  [[nodiscard]] const Stage* stage_of(const std::string& dataset) const;
+  const std::string& signature(const std::string& dataset);
+  std::vector<Batch> inputs_of(const Stage& stage, std::size_t count, SampledRows& result);
+  SampledRows stream(const Stage& stage, std::size_t count);
+  SampledRows scan(const Stage& stage, std::size_t count);
+
+  const Plan* plan_;
+  Inputs inputs_;
+  SampleCache* cache_;
+  Context* context_;
+  std::map<std::string, std::string> signatures_;
+};
+
+}  // namespace treefold
