@@ -1,5 +1,6 @@
 #include "storage/commit.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <ranges>
 
