@@ -25,6 +25,7 @@ void bind_tables(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_stream(nb::module_& module);
 void bind_recipes(nb::module_& module);
+void bind_partitions(nb::module_& module);
 
 // Bytes that are not UTF-8, as a message about bad data may quote them, are escaped.
 nb::str to_text(std::string_view text);

@@ -30,4 +30,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_jobs(module);
   bind_stream(module);
   bind_recipes(module);
+  bind_partitions(module);
 }

@@ -15,3 +15,5 @@ dependencies:
   - minio-server=2025.01
   - postgresql=18
   - nodejs=22
+  - pyspark=4.1
+  - openjdk=21

@@ -1,0 +1,134 @@
+"""What runs on an executor.
+
+Spark sees a dataset as a few large rows, each a parcel of Treefold's own blocks. A task takes the parcels of one
+place, runs a chain of native steps over them, and gives parcels for other places.
+"""
+
+import itertools
+from collections.abc import Buffer, Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+from pyspark import TaskContext
+
+from treefold import _arguments, _native
+
+PARCEL_SCHEMA = "place int, input int, origin int, sequence long, blocks binary"
+# In place of an input's number, in a row without blocks. Both sort before any parcel.
+PRESENT = -1  # Spark may pass over a partition that has no row
+FAILED = -2  # a task upstream has failed, and the driver has its report
+
+_ARROW_SCHEMA = pa.schema(
+    {"place": pa.int32(), "input": pa.int32(), "origin": pa.int32(), "sequence": pa.int64(), "blocks": pa.binary()}
+)
+
+type Rows = Callable[[Task], _native.Batches]
+type End = Callable[[Task], Iterator[tuple[int, bytes]]]
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker is made from. Of the sources that are DataFrames, it needs the schemas."""
+
+    briefing: bytes
+    settings: tuple[tuple[str, Any], ...]
+    schemas: tuple[tuple[str, bytes], ...]
+
+
+@lru_cache(maxsize=4)
+def _worker_for(job: Job) -> _native.Worker:
+    settings = _arguments.native_settings(dict(job.settings))  # type: ignore[arg-type]
+    for name, schema in job.schemas:
+        settings.add_table(name, _native.MemoryTable(pa.ipc.read_schema(pa.py_buffer(schema)).empty_table()))
+    return _native.Worker(job.briefing, settings)
+
+
+class Task:
+    """One place's work. Its inputs must be taken in the order of their numbers."""
+
+    def __init__(self, job: Job, place: int, parcels: Iterator[tuple[int, Any]]) -> None:
+        self.worker = _worker_for(job)
+        self.worker.begin(place)
+        self.place = place
+        self._parcels = parcels
+        self.has_met_failure = False
+        self._advance()
+
+    def _advance(self) -> None:
+        self._next = next(self._parcels, None)
+        if self._next is not None and self._next[0] == FAILED:
+            self.has_met_failure = True
+            self._next = None
+
+    def items(self, number: int) -> Iterator[Any]:
+        while self._next is not None and self._next[0] <= number:
+            if self._next[0] == number:
+                yield self._next[1]
+            self._advance()
+
+    def unpack(self, dataset: str, number: int = 0) -> _native.Batches:
+        return self.worker.unpack(dataset, self.items(number))
+
+
+def _parcels_in(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[int, int, Buffer]]:
+    for batch in batches:
+        blocks = (scalar.as_buffer() for scalar in batch["blocks"])
+        yield from zip(batch["place"].to_pylist(), batch["input"].to_pylist(), blocks, strict=True)
+
+
+def tasks_of_parcels(job: Job, batches: Iterable[pa.RecordBatch]) -> Iterator[Task]:
+    """Spark may join neighbouring partitions, so the rows say which place they are of."""
+    for place, parcels in itertools.groupby(_parcels_in(batches), lambda parcel: parcel[0]):
+        yield Task(job, place, (parcel[1:] for parcel in parcels))
+
+
+def tasks_of_rows(job: Job, batches: Iterable[pa.RecordBatch]) -> Iterator[Task]:
+    """For a caller's DataFrame. Place 0 is left for an empty partition that is sure to be there."""
+    context = TaskContext.get()
+    assert context is not None
+    tables = ((0, _native.MemoryTable(pa.Table.from_batches([batch]))) for batch in batches)
+    yield Task(job, context.partitionId() + 1, tables)
+
+
+def _parcel(place: int, origin: int, sequence: int, blocks: bytes) -> pa.RecordBatch:
+    offsets = pa.array([0, len(blocks)], pa.int32()).buffers()[1]
+    column = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(blocks)])
+    return pa.record_batch([[place], [0], [origin], [sequence], column], schema=_ARROW_SCHEMA)
+
+
+def _marks(places: range, mark: int) -> pa.RecordBatch:
+    count = len(places)
+    return pa.record_batch(
+        [list(places), [mark] * count, [0] * count, [0] * count, [b""] * count], schema=_ARROW_SCHEMA
+    )
+
+
+def run_tasks(
+    tasks: Iterable[Task], end: End, places: int | None, report: Callable[[Task], None]
+) -> Iterator[pa.RecordBatch]:
+    """The parcels go to any of so many `places`, or else stay in their own.
+
+    A failure is reported and not raised, so that Spark neither tries again nor wraps it in a stack trace.
+    """
+    for task in tasks:
+        own = range(task.place, task.place + 1)
+        if not task.has_met_failure:
+            for sequence, (place, blocks) in enumerate(end(task)):
+                yield _parcel(place, task.place, sequence, blocks)
+            if not task.has_met_failure:
+                report(task)
+        if task.has_met_failure or task.worker.has_failed():
+            yield _marks(own if places is None else range(places), FAILED)
+        elif places is None:
+            yield _marks(own, PRESENT)
+
+
+def give_out(tasks: Iterable[Task], rows: Rows, dataset: str, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+    """This runs after the driver has returned, so a failure must be raised."""
+    for task in tasks:
+        for table in task.worker.give_out(dataset, rows(task)):
+            yield from pa.RecordBatchReader.from_stream(table).read_all().cast(schema).to_batches()
+        if task.has_met_failure or task.worker.has_failed():
+            raise RuntimeError(f"a partition of {dataset} was lost, and cannot be made again; run the mapping again")
