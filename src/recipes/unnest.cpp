@@ -12,7 +12,7 @@ namespace {
 std::optional<std::string> take(std::vector<Option>& options, std::string_view key) {
   const auto found = std::ranges::find(options, key, &Option::key);
   if (found == options.end()) return std::nullopt;
-  const std::string value = single_text(*found);
+  std::string value = single_text(*found);
   options.erase(found);
   return value;
 }

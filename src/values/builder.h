@@ -20,7 +20,7 @@ class ColumnBuilder {
 
   // T is the layout's own type, as in Column::at.
   template <class T>
-  void push(T value) {
+  void push(const T& value) {
     if constexpr (std::is_convertible_v<T, std::string_view>) {
       append(values_, value);
       end_text();
@@ -76,7 +76,7 @@ class ColumnBuilder {
 
 // A column of one value.
 template <class T>
-Column single_value(TypePtr type, T value) {
+Column single_value(TypePtr type, const T& value) {
   ColumnBuilder builder(std::move(type));
   builder.push(value);
   return std::move(builder).finish();

@@ -85,7 +85,7 @@ Column cast_moment(const Column& column, const TypePtr& to, CastMode mode) {
     const Moment moment = moment_of(column.at<std::int64_t>(row), *column.type);
     const bool drops_date = to->kind == Kind::time && column.type->is_dated();
     const auto value = moment_value(moment, *to, rounding_of(mode));
-    if (value && !(drops_date && mode == CastMode::exact)) {
+    if (value && (!drops_date || mode != CastMode::exact)) {
       builder.push(*value);
     } else {
       throw_misfit(show_value(column, row), *to, moment_value(moment, *to, Rounding::down).has_value());

@@ -137,7 +137,7 @@ std::vector<ExprMaker::Elements> ExprMaker::input_arrays(bool as_source) const {
         const std::string first_array = start.place + "." + source.path[0];
         const std::vector<const Shape*> standing = sources_from(first_array);
         const Shape* holder = &start;
-        if (!standing.empty() && !(as_source && source.path.size() == 1)) {
+        if (!standing.empty() && (!as_source || source.path.size() != 1)) {
           holder = standing[0];
           if (standing.size() > 1 || holder->place != first_array || source.path.size() == 1) continue;
           source.path.erase(source.path.begin());

@@ -163,7 +163,7 @@ ExprPtr bind_rows(CallSite& call, const TypePtr& type, const Compute& compute,
 
 // `type` is the result's, where the C++ type does not tell it.
 template <class Compute>
-ExprPtr bind_rows(CallSite& call, Compute compute, const TypePtr& type = nullptr) {
+ExprPtr bind_rows(CallSite& call, const Compute& compute, const TypePtr& type = nullptr) {
   return detail::bind_rows(call, type, compute, static_cast<decltype(std::function(compute))*>(nullptr));
 }
 

@@ -20,7 +20,7 @@ bool is_empty(const Column& column, std::size_t row) {
          std::ranges::all_of(column.children, [&](const Column& field) { return field.state(row) == State::absent; });
 }
 
-Error error_in_row(Error error, const Frame& frame, std::size_t row, const Evaluator& evaluator) {
+Error error_in_row(const Error& error, const Frame& frame, std::size_t row, const Evaluator& evaluator) {
   return error.with_place(evaluator.context().place_of(frame.ordinal(row)));
 }
 

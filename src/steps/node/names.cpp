@@ -138,7 +138,7 @@ ExprPtr look_up_source(const Syntax& name, const Viewpoint& from, Match match) {
 }
 
 ExprPtr look_up_column(const Syntax& name, std::span<const SourceView> sources, Match match) {
-  const ExprPtr in_rows = only_column(
+  ExprPtr in_rows = only_column(
       name, sources, [&](const SourceView& source) { return column_of(source.levels.back(), source, name, match); });
   if (in_rows) return in_rows;
   return only_column(name, sources, [&](const SourceView& source) -> ExprPtr {
@@ -224,7 +224,7 @@ Error unknown_field_error(const Syntax& name, NameUse use, const Viewpoint& from
   if (use.is_dotted) add(step.name);
   std::vector<std::string> places;
   for (const SourceView& source : from.scope->sources) places.push_back(source.levels.back().label);
-  const Error error = unknown_name_error(
+  Error error = unknown_name_error(
       "unknown-field", name.name_span,
       fmt::format("no field '{}' in {}", name.name, places.empty() ? from.scope->label : join(places, " or ")),
       name.name, known);

@@ -64,7 +64,7 @@ class SourceBinder {
   [[nodiscard]] std::optional<std::string> dataset_at_root() const {
     const Syntax& root = *path_.root;
     if (root.form != Syntax::Form::name) return std::nullopt;
-    const std::optional<std::string> dataset = step_->catalog.spelling(root.name);
+    std::optional<std::string> dataset = step_->catalog.spelling(root.name);
     if (!dataset) return std::nullopt;
     const Match match = *dataset == root.name ? Match::exact : Match::any_case;
     if (use().is_dotted && is_in_sight(*dataset, match)) return std::nullopt;

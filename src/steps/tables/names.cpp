@@ -38,7 +38,7 @@ std::string file_safe(std::string_view word) {
 }
 
 std::string Namer::claim(std::string_view wanted) {
-  const std::string stem = usable(wanted);
+  std::string stem = usable(wanted);
   std::size_t& uses = uses_[fold_case(stem)];
   if (++uses == 1) return stem;
   for (;; ++uses) {

@@ -18,7 +18,7 @@ TEST(Split, GivesEachMatchInTheOrderOfTheFile) {
                               {text, R"({"x":1} {"x":3})", split("$.a[1,0,1]")},
                               {text, R"({"x":2} {"x":5})", split("$..b[-1]")},
                               {text, R"({"x":3})", split("$.a[?@.x > 1]")},
-                              {text + "\n" + text, R"({"x":6} {"x":6})", split("$.z")},
+                              {std::string(text).append("\n").append(text), R"({"x":6} {"x":6})", split("$.z")},
                               {text, R"({"value":1})", "{split: $.n}"},
                               {"[1,2]", R"({"value":[1,2]})", "{split: $}"},
                               {text, "bad-path@0", split("$.a[?@.x == $.n]")},
