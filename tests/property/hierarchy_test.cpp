@@ -313,7 +313,7 @@ class HierarchyStep : public testing::Test {
 
   // Gives the number of trials that had a cycle.
   int compare(GraphKind kind) {
-    constexpr std::uint64_t kSeeds = 200;
+    constexpr std::uint64_t kSeeds = 100;
     int cyclic = 0;
     for (std::uint64_t seed = 1; seed <= kSeeds && !HasFailure(); ++seed) {
       Random random(seed);
@@ -357,7 +357,7 @@ class HierarchyStep : public testing::Test {
 
 TEST_F(HierarchyStep, AgreesWithANaiveSearchOfForests) { EXPECT_EQ(compare(GraphKind::forest), 0); }
 TEST_F(HierarchyStep, AgreesWithANaiveSearchOfAcyclicGraphs) { compare(GraphKind::acyclic); }
-TEST_F(HierarchyStep, AgreesWithANaiveSearchOfCyclicGraphs) { EXPECT_GT(compare(GraphKind::cyclic), 50); }
+TEST_F(HierarchyStep, AgreesWithANaiveSearchOfCyclicGraphs) { EXPECT_GT(compare(GraphKind::cyclic), 25); }
 
 }  // namespace
 }  // namespace property

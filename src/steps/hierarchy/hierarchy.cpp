@@ -79,7 +79,7 @@ ExprPtr bind_root_value(const Yaml& yaml, const TypePtr& type, const Step& step)
   const bool is_written = yaml.is_scalar() && !yaml.text.value.starts_with("$$");
   const bool must_keep_zeros = is_written && value && value->type->is_number() && type->kind == Kind::string;
   if (!value || !is_constant(value) || must_keep_zeros) {
-    value = make_constant(single_value(plain_type(Kind::string), yaml.as_text().value), yaml.span());
+    value = make_constant(single_value<std::string_view>(plain_type(Kind::string), yaml.as_text().value), yaml.span());
   }
   return type->kind == Kind::null ? null_constant() : convert(value, type);
 }

@@ -129,7 +129,7 @@ class Preparation {
 
   // Keeps the first value until `replaces(row, kept)` prefers a later one.
   template <class Replaces>
-  [[nodiscard]] SubtreeValues picks(Replaces replaces) const {
+  [[nodiscard]] SubtreeValues picks(const Replaces& replaces) const {
     const auto pick = fold(
         hierarchy_->tree, [self = *this](Row row) { return Pick{self.has_value(row) ? row : kNoRow}; },
         [replaces](Pick& kept, const Pick& later) {
