@@ -6,6 +6,7 @@ import { Preview } from "./preview/Preview";
 import { RunButton } from "./preview/Run";
 import { DesignContext, type Store, useDesign, useDesignOf, type View } from "./store";
 import { Choice, IconButton } from "./ui/controls";
+import { Guard } from "./ui/Guard";
 import { Icon } from "./ui/Icon";
 import { ProblemList } from "./ui/Problems";
 import { Split } from "./ui/Split";
@@ -116,17 +117,19 @@ export function App({ store }: { store: Store }) {
       <Header />
       {store.conflict !== undefined && <Conflict onDisk={store.conflict} />}
       <main>
-        <Split label="Width of the preview" start={69}>
-          {store.view === "yaml" ? (
-            <YamlView />
-          ) : (
-            <Split label="Height of the form" start={58} isVertical>
-              {store.view === "canvas" ? <Canvas /> : <HierarchyEditor />}
-              <Inspector key={design.selection.join("\n")} />
-            </Split>
-          )}
-          <Preview />
-        </Split>
+        <Guard version={store.version}>
+          <Split label="Width of the preview" start={69}>
+            {store.view === "yaml" ? (
+              <YamlView />
+            ) : (
+              <Split label="Height of the form" start={58} isVertical>
+                {store.view === "canvas" ? <Canvas /> : <HierarchyEditor />}
+                <Inspector key={design.selection.join("\n")} />
+              </Split>
+            )}
+            <Preview />
+          </Split>
+        </Guard>
       </main>
       <Footer />
     </DesignContext>

@@ -99,16 +99,19 @@ test("a hierarchy, drawn as a tree", async ({ designer, folder }) => {
 
 test("each way to add an array", async ({ designer, folder, page }) => {
   folder.write("cars.ndjson", '{"id":1,"cars":[{"make":"A","cover":{"by":"X"},"jobs":["oil","tyre"]},{"make":"B"}]}\n');
-  folder.write("mapping.yaml", "treefold: 1\nsources: {In: cars.ndjson}\nsteps:\n  Out: {from: In, fields: [id]}\n");
+  folder.write(
+    "mapping.yaml",
+    "treefold: 1\nsources: {Docs: cars.ndjson}\nsteps:\n  Out: {from: Docs, fields: [id]}\n",
+  );
   await designer.open();
   await page.getByLabel("Hierarchy Processor Out").dblclick();
   const cars = ['{"make":"A","cover":{"by":"X"},"jobs":["oil","tyre"]}', '{"make":"B","cover":null,"jobs":null}'];
   const ways = [
-    ["In.cars", "Add its single-occurring children", '{"id":1,"make":"A","by":"X"}\n{"id":1,"make":"B","by":null}\n'],
-    ["In.cars", "Add as a struct", cars.map((car) => `{"id":1,"cars":${car}}\n`).join("")],
-    ["In.cars", "Add as a nested array", `{"id":1,"cars":[${cars.join()}]}\n`],
-    ["In.cars", "Preserve it as it is", folder.read("cars.ndjson")],
-    ["In.cars.jobs", "Flatten the array", '{"id":1,"jobs":"oil"}\n{"id":1,"jobs":"tyre"}\n'],
+    ["Docs.cars", "Add its single-occurring children", '{"id":1,"make":"A","by":"X"}\n{"id":1,"make":"B","by":null}\n'],
+    ["Docs.cars", "Add as a struct", cars.map((car) => `{"id":1,"cars":${car}}\n`).join("")],
+    ["Docs.cars", "Add as a nested array", `{"id":1,"cars":[${cars.join()}]}\n`],
+    ["Docs.cars", "Preserve it as it is", folder.read("cars.ndjson")],
+    ["Docs.cars.jobs", "Flatten the array", '{"id":1,"jobs":"oil"}\n{"id":1,"jobs":"tyre"}\n'],
   ] as const;
   const withoutNulls = (text: string) => text.replace(/,"\w+":null/g, "");
   for (const [field, way, expected] of ways) {
@@ -136,4 +139,22 @@ test("a joiner, and a form for every kind of step", async ({ designer, folder, p
     await expect(designer.option("Source")).toHaveValue("Joiner");
     await designer.button("Undo").click();
   }
+});
+
+test("a line on the canvas joins, and conflicting sources show on the node", async ({ designer, folder, page }) => {
+  folder.take("library-loans", "members.ndjson");
+  folder.write("cards.csv", "card,branch\n0017,East\n");
+  await designer.open();
+  await designer.addSource("cards.csv");
+  await designer.addSource("members.ndjson");
+  await designer.pick("Add step", "Filter");
+  const step = page.getByRole("group", { name: / Filter$/ });
+  await page.getByLabel("Source Cards").locator(".source").dragTo(step.locator(".target"));
+  await expect(designer.option("Joins")).toHaveValue("Cards");
+  await designer.type("Joins condition", "TRUE");
+  await designer.option("Source").selectOption("Members.loans");
+  await designer.option("Joins").selectOption("Members.loans.tags");
+  await expect(step.getByLabel(/conflicting sources/)).toBeVisible();
+  await designer.picture("conflict");
+  await designer.save();
 });

@@ -28,22 +28,21 @@ test("renaming reaches every reference, and leaves the layout alone", async ({ d
 
 test("renaming follows what a name means, and refuses to change it", async ({ designer, folder, page }) => {
   folder.take("purchase-orders", "lines.csv");
-  const mapping = (name: string) =>
-    `treefold: 1
+  const mapping = (name: string) => `treefold: 1
 sources: {Lines: lines.csv}
 steps:
   Sums:
     from: Lines
     where: quantity > 2 AND part != 'quantity'
     group_by: order_id
-    order_by: ${name} DESC, MAX(quantity)
+    order_by: [${name} DESC, MAX(quantity)]
     fields:
       - order_id
       - ${name}: SUM(quantity)
       - twice: Sums.${name} * 2
   Later: {from: Sums, fields: [${name}]}
   Last: {from: Later, where: ${name} > 1}
-`.replace(/order_by: (.*)/, "order_by: [$1]");
+`;
   folder.write("mapping.yaml", mapping("quantity"));
   await designer.open();
   await page.getByLabel("Aggregator Sums").dblclick();
@@ -107,6 +106,6 @@ steps:
   await designer.open();
   await expect(designer.preview).toContainText("child of 0");
   await expect(designer.preview).toContainText("Sample: the first 50 records.");
-  await page.getByLabel(/ Counted$/).click();
+  await page.getByLabel("Hierarchy Processor Counted").click();
   await expect(designer.preview).toContainText("A run may give other values.");
 });

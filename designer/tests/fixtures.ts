@@ -115,6 +115,7 @@ export const test = base.extend<{ folder: Folder; designer: Designer }>({
   designer: async ({ page, folder }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.text().startsWith("TypeError") && faults.push(message.text()));
     page.on("request", (request) => new URL(request.url()).hostname === "127.0.0.1" || faults.push(request.url()));
     await use(new Designer(page, folder));
     expect(faults).toEqual([]);

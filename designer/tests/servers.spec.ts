@@ -43,9 +43,9 @@ test("design stays below its folder", async ({ folder, request }) => {
 });
 
 const PAIRS = `treefold: 1
-sources: {In: numbers.csv}
+sources: {Nums: numbers.csv}
 steps:
-  Out: {from: In, fields: [below: {lookup: In AS b, where: b.n < In.n, value: COUNT(*)}]}
+  Out: {from: Nums, fields: [below: {lookup: Nums AS b, where: b.n < Nums.n, value: COUNT(*)}]}
 targets: {Out: out.csv}
 `;
 const NUMBERS = `n\n${Array.from({ length: 200_000 }, (_, i) => i).join("\n")}\n`;

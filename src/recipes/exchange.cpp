@@ -78,7 +78,7 @@ std::filesystem::path Exchange::run(std::string_view body, const std::map<std::s
                                     const std::filesystem::path& folder, const Settings& settings) const {
   // The extensions are the streams' default formats. The option `format` wins over them.
   const std::string request = folder / "request.json";
-  const std::string reply = folder / "reply.ndjson";
+  std::filesystem::path reply = folder / "reply.ndjson";
   Mapping mapping = mapping_;
   for (const auto& [name, value] : params) set_param(mapping, name, value);
   mapping.targets[target_] = reply;

@@ -119,7 +119,12 @@ export function Canvas() {
     ariaLabel: `${part.caption} ${part.name}`,
   }));
   const edges = parts.flatMap((part) =>
-    part.reads.map((name): Edge => ({ id: `${name} to ${idOf(part)}`, source: `dataset ${name}`, target: idOf(part) })),
+    part.reads.map((name): Edge => ({
+      id: `${name} to ${idOf(part)}`,
+      source: `dataset ${name}`,
+      ariaLabel: `${name} is read by ${part.name}`,
+      target: idOf(part),
+    })),
   );
   const open = (part: graph.Part) =>
     store.set({ selection: pathOf(part), view: part.section === "steps" ? "editor" : "canvas" });

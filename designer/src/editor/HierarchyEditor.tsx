@@ -1,7 +1,7 @@
 // Incoming fields on the left, output fields on the right, and lines between them.
 import { useRef, useState } from "react";
 import { Adder, WAYS, waysFor } from "../model/adding";
-import { asOptions, asText, get, type Path, put } from "../model/data";
+import { asList, asOptions, asText, get, type Path, put } from "../model/data";
 import { nodesBelow } from "../model/fields";
 import { dependentsOf, namesOf, newStep, partsOf, stepKind } from "../model/graph";
 import { type Incoming, lineage, standingsOf } from "../model/incoming";
@@ -83,7 +83,8 @@ export function HierarchyEditor() {
     const rows = standingsOf([step], tree)[0]?.rows;
     const input = rows ? lineage(rows)[0]!.id : asText(step[kind]);
     store.edit((data) => (put(data, path, { ...newStep(format, input), description: step.description }), path));
-    if (Object.keys(step).length > 1) store.tell(`${name} begins anew in this format. Undo brings its fields back.`);
+    if (Object.keys(step).some((key) => key !== kind && asList(step[key]).length > 0))
+      store.tell(`${name} begins anew in this format. Undo brings its fields back.`);
   };
   return (
     <section className="panel" aria-label="Hierarchy editor">

@@ -1,6 +1,7 @@
 // The form of whatever is selected.
 import { asList, asOptions, get, isOptions, type Options, type Path, put, type Value } from "../model/data";
-import { placeOf, removePart, stepKind } from "../model/graph";
+import { readItem } from "../model/fields";
+import { partsOf, placeOf, removePart, stepKind } from "../model/graph";
 import { definition, type Property, stepDefinition } from "../model/schema";
 import { useDesign } from "../store";
 import { DraftInput } from "../ui/controls";
@@ -85,7 +86,7 @@ function StepForm({ path }: { path: Path }) {
         options={step}
         path={path}
         onChange={set}
-        labels={{ [kind]: "Source" }}
+        labels={{ [kind]: "Source", name: "Root table" }}
         first={kind === "from" ? ["from", "join", "where", "group_by", "order_by"] : undefined}
       />
     </NamesContext>
@@ -96,15 +97,15 @@ export function Inspector() {
   const { store, data, selection: path } = useDesign();
   const [section, name] = path.map(String);
   const isPart = path.length === 2;
-  const kind = section === "steps" && stepKind(asOptions(get(data, path.slice(0, 2))));
-  const caption = { sources: "Source", targets: "Target of", steps: kind ? stepDefinition(kind).title : "Step" }[
-    section ?? ""
-  ];
+  const caption = partsOf(data).find((part) => part.section === section && part.name === name)?.caption;
   const inside = path.filter((_, i) => i % 3 === 1).join(".");
   return (
     <section className="panel inspector" aria-label="Options">
       <div className="bar">
-        <h2>{isPart ? `${caption} ${name}` : path.length > 0 ? `Field of ${inside}` : "The mapping"}</h2>
+        <h2>
+          {isPart ? name : path.length > 0 ? readItem(get(data, path)).name : "The mapping"}{" "}
+          <span className="muted">{isPart ? caption : inside && `in ${inside}`}</span>
+        </h2>
         <span className="spacer" />
         {isPart && section === "steps" && store.view === "canvas" && (
           <button onClick={() => store.set({ view: "editor" })}>Edit the fields</button>

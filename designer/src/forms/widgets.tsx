@@ -83,13 +83,11 @@ export function RowsSource({ label, value, onChange, canInherit }: WidgetProps &
         choices={[...Object.values(special), ...choices]}
         onChange={(choice) => onChange(Object.keys(special).find((key) => special[key] === choice) ?? choice)}
       />
-      <button
-        className="plain"
-        title="Type a source, with an alias or as an expression"
+      <IconButton
+        icon="edit"
+        label="Type a source, with an alias or as an expression"
         onClick={() => setTyping(true)}
-      >
-        Type
-      </button>
+      />
     </div>
   );
 }
@@ -252,7 +250,12 @@ function kindsOf(name: string, kinds: string[], Subject: (props: WidgetProps) =>
                 others.map(([key, { $ref, description }]) => {
                   const Widget = widgetFor($ref);
                   return (
-                    <Widget key={key} label={`${label} ${key}`} hint={`${key}: ${description}`} {...editor(key)} />
+                    <div className="row inner" key={key}>
+                      <span className="muted">{key}</span>
+                      <div className="stack">
+                        <Widget label={`${label} ${key}`} hint={description} {...editor(key)} />
+                      </div>
+                    </div>
                   );
                 })}
             </div>

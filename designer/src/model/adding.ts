@@ -39,6 +39,7 @@ export class Adder {
   readonly notes: string[] = [];
   /** What the user may want to look at next. */
   focus?: Path;
+  private joinKeys: string[] = [];
 
   constructor(
     private data: Options,
@@ -74,7 +75,6 @@ export class Adder {
     }
   }
 
-  private joinKeys: string[] = [];
   private node = (path: Path) => asOptions(get(this.data, path));
   private standings = (path: Path) => standingsOf(nodesAbove(this.data, path), this.tree);
   private standingOn = (outer: Incoming, path: Path) => this.standings(path).find(({ rows }) => holds(outer, rows));
@@ -97,14 +97,14 @@ export class Adder {
   }
 
   private copy(field: Incoming, path: Path): void {
-    const standings = this.standings(path);
     const standing = this.standingOn(rowsOf(field), path)!;
     const dataset = lineage(field)[0]!;
     const owner = nodesAbove(this.data, path).find((node) => kindOf(node) && node.struct !== "$parent")!;
     const isOwnRow = standing.rows.id === rowsOf(field).id;
     let value = `${dataset.spelling}.${pathFrom(dataset, field)}`;
     if (isOwnRow && standing.alias) value = `${standing.alias}.${pathFrom(standing.rows, field)}`;
-    if (isOwnRow && standing === standings[0] && !owner.join) value = pathFrom(standing.rows, field);
+    if (isOwnRow && standing.rows === this.standings(path)[0]?.rows && !owner.join)
+      value = pathFrom(standing.rows, field);
     this.append(path, field.name, { value });
   }
 
@@ -121,7 +121,7 @@ export class Adder {
   private async nest(rows: Incoming, kind: string, path: Path): Promise<void> {
     await this.reach(rows.parent ? rowsOf(rows) : (this.standings(path)[0]?.rows ?? rows), path);
     const keys = await this.linkTo(rows, path);
-    const inner = this.append(path, rows.name, { [kind]: rows.id, link: linkOption(keys), fields: [] });
+    const inner = this.append(path, rows.name, { [kind]: rows.id, link: shortLink(keys), fields: [] });
     for (const child of rows.children) if (!keys.some(([own]) => own === child.spelling)) this.copy(child, inner);
     this.focus = inner.slice(0, -1);
   }
@@ -138,7 +138,7 @@ export class Adder {
     if (goesDeeper || !above || (itemsOf(node).length === 0 && "fields" in node && !node.join)) {
       const keys = goesDeeper || kind === "from" ? [] : await this.linkTo(rows, path.slice(0, -3));
       const { fields, ...rest } = node;
-      put(this.data, path, { ...rest, [kind]: rows.id, ...(goesDeeper ? {} : { link: linkOption(keys) }), fields });
+      put(this.data, path, { ...rest, [kind]: rows.id, ...(goesDeeper ? {} : { link: shortLink(keys) }), fields });
       this.notes.push(`The source of ${path.at(-1)} is now ${rows.id}.`);
       return;
     }
@@ -154,9 +154,13 @@ export class Adder {
   }
 }
 
+const shortLink = (keys: [string, string][]) =>
+  linkOption(keys.map(([own, parent]) => [own, own === parent ? "" : parent]));
+
+/** An empty parent's side stands for the same column. */
 export function linkOption(keys: [string, string][]): Value | undefined {
   if (keys.length === 0) return undefined;
-  if (keys.some(([own, parent]) => parent !== own && parent !== "")) {
+  if (keys.some(([, parent]) => parent !== "")) {
     return Object.fromEntries(keys.map(([own, parent]) => [own, parent || own]));
   }
   return keys.length === 1 ? keys[0]![0] : keys.map(([own]) => own);

@@ -15,9 +15,11 @@ const REFERENCE = new RegExp(
   "gu",
 );
 
+const RESERVED = /^(and|or|not|is|in|like|between|case|when|then|else|null|true|false|as|distinct)$/i;
+
 export const unquote = (word: string) => (word.startsWith('"') ? word.slice(1, -1).replaceAll('""', '"') : word);
 export const spell = (name: string) =>
-  /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
+  /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && !RESERVED.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 export const wordsOf = (reference: string) => (reference.match(WORD) ?? []).map(unquote);
 /** What looks like references, for drawing lines. The engine alone says what they mean. */
 export const referencesIn = (expression: string) =>

@@ -55,6 +55,7 @@ export function descend(from: Incoming | undefined, words: string[]): Incoming |
 }
 
 function inDatasets(tree: Incoming[], words: string[]): Incoming | undefined {
+  if (words.length === 0) return undefined;
   const top = { children: tree } as Incoming;
   return descend(top, words) ?? descend(top, [words.slice(0, 2).join("."), ...words.slice(2)]);
 }

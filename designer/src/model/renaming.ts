@@ -4,6 +4,8 @@ import { asOptions, asText, get, type Options, type Path, put, withKeyRenamed } 
 import { changeItem, kindOf, readItem, spell } from "./fields";
 import { type Parsed, withData } from "./yaml";
 
+const mentions = (value: unknown, text: string) => JSON.stringify(value ?? "").includes(text);
+
 function apply(data: Options, { path, part, text }: ScalarEdit): void {
   const old = get(data, path);
   if (part === "value") return put(data, path, text);
@@ -27,11 +29,16 @@ export async function rename(parsed: Parsed, data: Options, path: Path, name: st
     if (isImplied) options.value = spell(old);
     if (typeof get(data, path) === "string") put(data, path, { [old]: options.value });
     key = [...path, old];
+  } else {
+    // Tables are named after their dataset, and others refer to them by these names.
+    for (const step of Object.values(asOptions(data.steps)).map(asOptions)) {
+      if (step.unnest === path[1] && mentions(data, `.${path[1]}`)) step.name ??= step.unnest;
+    }
   }
   const { edits, unchecked } = await call("rename", { text: withData(parsed, data), key: key.map(String), name });
   // Inner ones first, and values before their keys, so that the paths still hold.
   const order = ({ path, part }: ScalarEdit) => 2 * path.length + (part === "key" ? 0 : 1);
   for (const edit of edits.toSorted((a, b) => order(b) - order(a))) apply(data, edit);
   if (isField) changeItem(data, path, (options) => options);
-  return unchecked;
+  return unchecked.filter((step) => mentions(get(data, ["steps", step]), String(key.at(-1))));
 }

@@ -7,6 +7,7 @@ const SHAPES = {
   remove: "M4 4l8 8M12 4l-8 8",
   up: "M8 13V3M4 7l4-4 4 4",
   down: "M8 3v10M4 9l4 4 4-4",
+  edit: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
   open: "M6 4l4 4-4 4",
   undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
   redo: "M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9",
