@@ -9,9 +9,14 @@ source:
 build:
   number: 0
   script:
-    - export CMAKE_GENERATOR=Ninja
-    - $PYTHON -m pip install --no-build-isolation --no-deps --verbose . -C build-dir=build -C build.targets=all
-    - cmake --install build --prefix $PREFIX --component treefold --strip
+    env:
+      CMAKE_GENERATOR: Ninja
+      # The build starts in a clean environment, but npm fetches the designer's packages with the user's settings.
+      NODE_EXTRA_CA_CERTS: ${{ env.get("NODE_EXTRA_CA_CERTS", default="") }}
+      NPM_CONFIG_USERCONFIG: ${{ env.get("NPM_CONFIG_USERCONFIG", default=env.get("HOME") ~ "/.npmrc") }}
+    content:
+      - $PYTHON -m pip install --no-build-isolation --no-deps --verbose . -C build-dir=build -C build.targets=all
+      - cmake --install build --prefix $PREFIX --component treefold --strip
 
 requirements:
   build:

@@ -180,10 +180,10 @@ bool take_whole(const Array& array, Column& column) {
 }
 
 template <class Array>
-Column texts(const arrow::Array& untyped, Column column) {
+Column texts(const arrow::Array& untyped, const Column& column) {
   const auto& array = static_cast<const Array&>(untyped);
   if constexpr (requires { array.raw_value_offsets(); }) {
-    if (take_whole(array, column)) return checked_text(column, column.type);
+    if (Column whole = column; take_whole(array, whole)) return checked_text(std::move(whole), column.type);
   }
   ColumnBuilder builder(plain_type(Kind::binary));
   return checked_text(build_present(column, builder, [&](std::int64_t row) { builder.push(array.GetView(row)); }),
