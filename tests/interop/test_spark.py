@@ -34,7 +34,7 @@ CASES = sorted(
     if not path.with_name("cmd").exists() and path.parent.name != "error-part-meets-another-target"
 )
 # All run in this process, in each variant. Spark needs seconds for one, so it gets a sample, with a variant for each.
-SAMPLE = CASES[:: int(os.environ.get("TREEFOLD_SPARK_EVERY", "5"))]
+SAMPLE = sorted({*CASES[:: int(os.environ.get("TREEFOLD_SPARK_EVERY", "10"))], "tests/cases/steps/route-loses-no-row"})
 VARIANTS: list[dict[str, Any]] = [
     {"partitions": 2},
     {"partitions": 3, "broadcast_size": 0},

@@ -48,6 +48,18 @@ struct Ledger {
   std::map<std::string, std::map<std::size_t, Survey>> surveys;
   std::map<Report::Link, std::uint64_t> without_place;
 
+  // a.csv and a_${part}.csv are one name here.
+  void refuse_shared_names() const {
+    std::set<std::filesystem::path> patterns;
+    const auto claim = [&](const PartFiles& files) {
+      if (patterns.insert(std::filesystem::path(files.pattern()).lexically_normal()).second) return;
+      throw mapping_error("repeated-target", {}, fmt::format("two targets are written to {}", files.pattern()))
+          .with_hint("give each target a file of its own");
+    };
+    for (const auto& files : written) claim(*files);
+    for (const auto& files : rejects | std::views::values) claim(*files);
+  }
+
   void add(Report report) {
     for (auto& [target, files] : report.written) written.at(target)->add(report.place, std::move(files));
     for (auto& [source, files] : report.rejects) rejects.at(source)->add(report.place, std::move(files));
@@ -118,6 +130,7 @@ struct Driver::State {
       ledger.rejects[name] = std::make_unique<PartFiles>(Text{plain_target_text(*path)}, true, *job.context);
       briefing.rejects_staging[name] = ledger.rejects[name]->staging();
     }
+    ledger.refuse_shared_names();
     briefing.was_settled = job.sources.was_settled();
     briefing.fingerprint = job.fingerprint();
   }

@@ -66,7 +66,7 @@ std::vector<std::string> PartFiles::publish() {
 }
 
 std::string folder_for_task(const std::string& staging) {
-  const std::string folder = fs::path(staging) / random_name();
+  std::string folder = fs::path(staging) / random_name();
   if (mkdir(folder.c_str(), ACCESSPERMS) == 0) return folder;
   throw system_error("write in", staging).with_hint("the driver and all executors must share the folder of a target");
 }

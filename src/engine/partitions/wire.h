@@ -40,7 +40,7 @@ class Wire {
   template <class T>
   void pass(T& value) {
     if constexpr (requires { members_of(value); }) {
-      std::apply([this](auto&... members) { (pass(members), ...); }, members_of(value));
+      std::apply([this](auto&... members) { (this->pass(members), ...); }, members_of(value));
     } else {
       static_assert(std::is_trivially_copyable_v<T>);
       pass_bytes(&value, sizeof value);
