@@ -9,9 +9,10 @@ namespace {
 
 constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
+std::size_t bytes_for_others(std::size_t threads) { return (48 + (16 * threads)) * kMegabyte; }
+
 std::size_t bytes_for_tables(std::size_t threads) {
-  const std::size_t others = (48 + (16 * threads)) * kMegabyte;
-  return memory_limit() - std::min(others, memory_limit() / 2);
+  return memory_limit() - std::min(bytes_for_others(threads), memory_limit() / 2);
 }
 
 }  // namespace
@@ -42,10 +43,10 @@ std::shared_ptr<const void> Workspace::hold(std::size_t weight) {
 }
 
 Error Workspace::too_heavy(std::string_view what, std::size_t weight, std::string_view remedy) const {
-  const std::size_t enough = (memory_limit() + (2 * (weight - most_weight_))) / kMegabyte;
+  const std::size_t enough = ((2 * weight) + bytes_for_others(context_->threads)) / kMegabyte;
   return resource_error("too-large", fmt::format("{} must be in memory at once, and take about {} MB", what,
                                                  (weight / kMegabyte) + 1))
-      .with_hint(fmt::format("raise --memory-limit to {}MB or more, or {}", enough + (enough / 4) + 1, remedy));
+      .with_hint(fmt::format("raise --memory-limit to {}MB or more, or {}", enough + 1, remedy));
 }
 
 }  // namespace treefold
