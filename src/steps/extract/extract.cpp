@@ -5,6 +5,7 @@
 #include "steps/extract/rows.h"
 #include "steps/kinds.h"
 #include "steps/named_columns.h"
+#include "steps/unfold_rules.h"
 #include "values/path/filter.h"
 #include "values/type_text.h"
 
@@ -13,7 +14,6 @@ namespace {
 
 const std::vector<std::string> kKeys{"extract", "column", "keep", "fields", "keep_empty", "siblings", "description"};
 const std::vector<std::string> kFieldKeys{"path", "type", "path_column", "description"};
-const std::vector<std::string> kSiblings{"cross", "zip", "stack"};
 
 bool same_segments(std::span<const PathSegment> a, std::span<const PathSegment> b);
 
@@ -160,9 +160,7 @@ void bind_extract(const YamlEntry& step, Catalog& catalog) {
   const Yaml& options = step.value;
   options.allow_keys(kKeys, "the step " + name);
   const Yaml& fields = options.require("fields", "the step " + name);
-  UnfoldRules rules{.keep_empty = options.flag("keep_empty", true)};
-  const Yaml* siblings = options.find("siblings");
-  if (siblings != nullptr) rules.siblings = static_cast<Siblings>(siblings->as_choice(kSiblings));
+  const UnfoldRules rules = unfold_rules(options);
 
   ErrorList errors;
   ColumnsStage columns(name, *options.find("extract"), catalog);
@@ -181,7 +179,7 @@ void bind_extract(const YamlEntry& step, Catalog& catalog) {
     for (const YamlEntry& entry : item.entries) errors.attempt([&] { binder.add(entry.key, entry.value); });
   }
   errors.raise();
-  if (siblings == nullptr) binder.warn_of_crossing(step.key.span);
+  if (options.find("siblings") == nullptr) binder.warn_of_crossing(step.key.span);
 
   const Extraction extraction = std::move(binder).finish(rules, column != nullptr ? column->span() : step.key.span);
   const std::string input = name + " (documents)";

@@ -3,12 +3,12 @@
 #include "steps/flatten/operator.h"
 #include "steps/kinds.h"
 #include "steps/tables/names.h"
+#include "steps/unfold_rules.h"
 
 namespace treefold {
 namespace {
 
 const std::vector<std::string> kKeys{"flatten", "fields", "keep_empty", "siblings", "separator", "description"};
-const std::vector<std::string> kSiblings{"cross", "zip", "stack"};
 
 class FlatColumns {
  public:
@@ -104,9 +104,7 @@ void warn_of_crossing(const Flattening& flattening, Catalog& catalog) {
 void bind_flatten(const YamlEntry& step, Catalog& catalog) {
   const Yaml& options = step.value;
   options.allow_keys(kKeys, "the step " + step.key.value);
-  UnfoldRules rules{.keep_empty = options.flag("keep_empty", true)};
-  const Yaml* siblings = options.find("siblings");
-  if (siblings != nullptr) rules.siblings = static_cast<Siblings>(siblings->as_choice(kSiblings));
+  const UnfoldRules rules = unfold_rules(options);
   const Dataset input = catalog.dataset(options.find("flatten")->as_text());
 
   FlatColumns columns(step, input, catalog);
@@ -121,7 +119,7 @@ void bind_flatten(const YamlEntry& step, Catalog& catalog) {
   errors.raise();
 
   Flattening flattening = std::move(columns).finish(rules);
-  if (siblings == nullptr) warn_of_crossing(flattening, catalog);
+  if (options.find("siblings") == nullptr) warn_of_crossing(flattening, catalog);
   const TypePtr type = flattening.output;
   catalog.add_output({step.key.value, type, {input.name}, make_flatten_operator(std::move(flattening))});
 }
