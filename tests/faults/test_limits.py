@@ -138,6 +138,12 @@ class Limits(ProgramTest):
         self.write_job({"from": "In", "fields": [{name: "a"} for name in names]})
         self.refuses("run job.yaml", COLUMNS)
 
+    def test_rows_and_cells_out_of_their_place(self) -> None:
+        # The first would make a sheet of four billion columns, and the others lose or repeat a value.
+        cell = b"<c><v>1</v></c>"
+        for rows in (b"<row><c><row/><v>2</v></c></row>", b"<row><c>%s</c></row>" % cell, b"<row><row/></row>", cell):
+            self.refuses_file("odd.xlsx", self.workbook([b"<row>", cell, b"</row>", rows]), "out of its place")
+
     def test_a_mapping_that_is_too_large(self) -> None:
         aliases = (f"  - &a{level + 1} [{', '.join([f'*a{level}'] * 9)}]\n" for level in range(30))
         for text in ("\n  - &a0 x\n" + "".join(aliases), "\n  - &a [*a]", "x" * 2**23):

@@ -67,7 +67,8 @@ void Sheet::on_end(std::string_view name) {
   if (!is_in_data_) return;
   name = local_name(name);
   end_in_string(name);
-  is_in_data_ = name != "sheetData";
+  is_in_data_ = name != "sheetData" || level_ != 0;
+  if ((name == "c" || name == "row") && level_ != 0) --level_;
   if (name == "c" && row_.number > skipped_rows_) return end_cell();
   if (name == "c") take_text();
   if (name != "row" || rows_.cells.size() == row_.first_cell) return;
@@ -76,7 +77,13 @@ void Sheet::on_end(std::string_view name) {
   if (rows_.memory() >= wanted_bytes_ && rows_.rows.size() >= wanted_rows_) pause();
 }
 
+void Sheet::enter(std::size_t level) {
+  if (++level_ == level) return;
+  throw BadXml("bad-xlsx", fmt::format("a row or a cell is out of its place near row {}", row_.number));
+}
+
 void Sheet::start_row(XmlAttributes attributes) {
+  enter(1);
   const char* stated = find_attribute(attributes, "r");
   const std::uint64_t number = stated != nullptr ? parse_count(stated).value_or(0) : row_.number + 1;
   if (number <= row_.number) throw BadXml("bad-xlsx", fmt::format("the row after {} is out of order", row_.number));
@@ -86,6 +93,7 @@ void Sheet::start_row(XmlAttributes attributes) {
 }
 
 void Sheet::start_cell(XmlAttributes attributes) {
+  enter(2);
   const char* reference = find_attribute(attributes, "r");
   const std::uint32_t number = reference != nullptr ? column_number(reference) : columns_ + 1;
   if (number <= columns_) throw BadXml("bad-xlsx", fmt::format("a cell of row {} is out of order", row_.number));

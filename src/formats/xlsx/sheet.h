@@ -56,6 +56,7 @@ class Sheet final : public PartParser {
  private:
   void on_start(std::string_view name, XmlAttributes attributes) override;
   void on_end(std::string_view name) override;
+  void enter(std::size_t level);
   void start_row(XmlAttributes attributes);
   void start_cell(XmlAttributes attributes);
   void end_cell();
@@ -71,6 +72,7 @@ class Sheet final : public PartParser {
   std::size_t wanted_rows_ = 0;
 
   bool is_in_data_ = false;
+  std::size_t level_ = 0;  // 1 in a row, and 2 in its cell
   SheetRows::Line row_;
   std::size_t row_begin_ = 0;
   std::uint32_t columns_ = 0;  // of the row so far, the open cell's too
