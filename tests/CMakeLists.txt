@@ -21,6 +21,8 @@ endfunction()
 
 if(TREEFOLD_PYTHON)
   treefold_pytest(python tests/python)
+  treefold_pytest(manual tests/manual)
+  set_tests_properties(manual PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
   treefold_pytest(install tests/packages/test_install.py)
 endif()
 

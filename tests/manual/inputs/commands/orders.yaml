@@ -1,0 +1,1 @@
+../../../../examples/purchase-orders/mapping.yaml
