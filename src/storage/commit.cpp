@@ -103,7 +103,11 @@ bool Commit::is_closed_pipe(const std::string& path) const {
 }
 
 void Commit::claim(const std::string& path) {
-  if (paths_.insert(std::filesystem::path(path).lexically_normal()).second) return;
+  // A link or an absolute path may lead to the file of another target.
+  std::error_code unknown;
+  const std::filesystem::path place =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+  if (paths_.insert(place.empty() ? path : place.string()).second) return;
   throw mapping_error("repeated-target", {}, fmt::format("two targets are written to {}", path))
       .with_hint("give each target a file of its own");
 }
