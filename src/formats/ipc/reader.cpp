@@ -1,5 +1,6 @@
 // Loads and checks a file's batches one after the other. Their slices become columns on all cores.
 #include <arrow/array/array_base.h>
+#include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/util/byte_size.h>
@@ -16,6 +17,7 @@ namespace {
 
 constexpr std::string_view kFileMagic = "ARROW1";
 constexpr std::string_view kFirstFeatherMagic = "FEA1";
+constexpr std::string_view kMessageMagic = "\xFF\xFF\xFF\xFF";
 
 // Nulls and empty structs take no room, so a few bytes can claim any number of them.
 constexpr std::int64_t kMostValuesWithoutBytes = std::int64_t{1} << 28;
@@ -93,6 +95,7 @@ class IpcFile final : public TypedFile {
     batch_ = nullptr;
     if (is_stream_) {
       batch_ = unwrap(stream_->Next());
+      if (!batch_) refuse_second_stream();
     } else if (next_batch_ < file_->num_record_batches()) {
       batch_ = unwrap(file_->ReadRecordBatch(next_batch_++));
     }
@@ -107,6 +110,14 @@ class IpcFile final : public TypedFile {
     const std::int64_t stored = bytes / std::max<std::int64_t>(1, batch_->num_rows());
     row_bytes_ = std::max(static_cast<std::size_t>(stored), sizeof(Offset) * (1 + batch_->columns().size()));
     return true;
+  }
+
+  // Arrow stops at the first end marker, and would leave the records behind it unread.
+  void refuse_second_stream() const {
+    const std::shared_ptr<arrow::Buffer> rest = unwrap(input_->Read(std::ssize(kMessageMagic)));
+    if (std::string_view(*rest) != kMessageMagic) return;
+    throw BadValue("another Arrow stream follows the end of this one",
+                   "keep each stream in a file of its own, and read them with a glob");
   }
 
   [[nodiscard]] double progress() const {
