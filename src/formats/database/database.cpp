@@ -64,4 +64,9 @@ Error table_exists(const Text& table, const std::string& database) {
             .hint = "set `mode` to replace or append"}}};
 }
 
+Error repeated_table(const Text& table) {
+  return mapping_error("repeated-target", table.span,
+                       fmt::format("two targets are written to the table {}", table.value));
+}
+
 }  // namespace treefold

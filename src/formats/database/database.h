@@ -96,5 +96,6 @@ std::vector<TableColumn> match_columns(const TablePlan& plan, const std::vector<
                                        TypePtr (*own_type)(const TypePtr&));
 Error no_such_table(const Text& table, const std::string& database, std::span<const std::string> tables);
 Error table_exists(const Text& table, const std::string& database);
+Error repeated_table(const Text& table);
 
 }  // namespace treefold

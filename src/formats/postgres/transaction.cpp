@@ -4,6 +4,7 @@
 // sources too. And rows for a table with foreign keys may come before the rows that they refer to.
 #include <deque>
 #include <random>
+#include <set>
 
 #include "base/errors.h"
 #include "base/strings.h"
@@ -122,7 +123,13 @@ class PostgresTransaction final : public TableTransaction {
   PostgresTransaction(const Server& server, Context& context)
       : session_{{server, Connection::Access::write, context}} {}
 
-  TableWriter& add_table(const TablePlan& plan) override { return tables_.emplace_back(session_, plan); }
+  // `t` and `public.t` may be one table, and replacing it would drop the other target's rows.
+  TableWriter& add_table(const TablePlan& plan) override {
+    if (oids_.contains(oid_of(plan.name))) throw repeated_table(plan.name);
+    Table& table = tables_.emplace_back(session_, plan);
+    oids_.insert(oid_of(plan.name));
+    return table;
+  }
 
   // Tables that refer to each other are dropped, and are filled, by one statement.
   void prepare() override {
@@ -140,6 +147,11 @@ class PostgresTransaction final : public TableTransaction {
   void commit() override { session_.connection.commit(); }
 
  private:
+  // Empty for a table that is not there.
+  std::string oid_of(const Text& table) {
+    return session_.connection.texts("SELECT to_regclass($1)::oid", {TableName(table).sql()}).front();
+  }
+
   [[nodiscard]] std::string list(std::string (Table::*part_of)() const) const {
     std::vector<std::string> parts;
     for (const Table& table : tables_) {
@@ -149,6 +161,7 @@ class PostgresTransaction final : public TableTransaction {
   }
 
   Session session_;
+  std::set<std::string> oids_;
   std::deque<Table> tables_;
 };
 

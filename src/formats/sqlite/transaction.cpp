@@ -206,10 +206,7 @@ class SqliteTransaction final : public TableTransaction {
   }
 
   TableWriter& add_table(const TablePlan& plan) override {
-    if (!names_.insert(ascii_upper(unquoted_name(plan.name.value))).second) {
-      throw mapping_error("repeated-target", plan.name.span,
-                          fmt::format("two targets are written to the table {}", plan.name.value));
-    }
+    if (!names_.insert(ascii_upper(unquoted_name(plan.name.value))).second) throw repeated_table(plan.name);
     return tables_.emplace_back(session_, plan, new_file_ ? "" : fmt::format("temp.treefold_{}", tables_.size()));
   }
 
