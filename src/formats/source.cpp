@@ -23,7 +23,9 @@ namespace treefold {
 namespace {
 
 TypePtr load_schema(const Text& option, const std::filesystem::path& folder) {
-  const std::string path = find_files({(folder / option.value).string(), option.span}).paths.front();
+  const bool is_address = option.value.find("://") != std::string::npos;
+  const std::string written = is_address ? option.value : (folder / option.value).string();
+  const std::string path = find_files({written, option.span}).paths.front();
   const auto file = file_system_of(path).open_file(path);
   std::string text(std::min<std::uint64_t>(file->size(), kMaxMappingBytes + 1), '\0');
   text.resize(file->read_at(0, text));
