@@ -9,6 +9,7 @@
 #include "formats/csv/sniffer.h"
 #include "formats/csv/table.h"
 #include "values/calendar.h"
+#include "values/inference.h"
 #include "values/number.h"
 
 namespace treefold {
@@ -94,6 +95,13 @@ void name_columns(CsvLayout& layout, std::span<const std::string> names, bool fr
     layout.is_unnamed.push_back(from_header && written.empty());
     if (!layout.is_unnamed.back()) layout.least_cells = layout.columns.size();
   }
+}
+
+Error unknown_column_error(const Type& type, const std::string& name) {
+  if (type.inferred) throw WrongGuess();
+  return data_error("unknown-field", fmt::format("the column {} is not in the schema", excerpt(name)))
+      .with_hint("add it to the schema")
+      .with_candidates(nearest_names(name, type.field_names()));
 }
 
 std::vector<Diagnostic> header_doubts(const TableStart& start, std::string_view first_name, const Reading& reading) {

@@ -28,6 +28,8 @@ struct CsvLayout {
 
 // A name that is made up never takes one that the header has.
 void name_columns(CsvLayout& layout, std::span<const std::string> names, bool from_header);
+// For a column that `type` lacks, yet without its place. Throws WrongGuess if the type was inferred.
+Error unknown_column_error(const Type& type, const std::string& name);
 // Warnings of what was guessed about a table's start.
 std::vector<Diagnostic> header_doubts(const TableStart& start, std::string_view first_name, const Reading& reading);
 

@@ -151,12 +151,8 @@ class CsvReader final : public TextReader {
   }
 
   static Error unknown_column(const Type& type, const CsvLayout& layout, std::size_t column, std::uint64_t line) {
-    if (type.inferred) throw WrongGuess();
-    const std::string& name = layout.columns[column].name;
-    return layout
-        .error_at(line, "unknown-field", fmt::format("the column {} is not in the schema", excerpt(name)),
-                  "add it to the schema")
-        .with_candidates(nearest_names(name, type.field_names()));
+    return unknown_column_error(type, layout.columns[column].name)
+        .with_place(DataPlace{.file = layout.file, .line = line});
   }
 
   Batch decode(Chunk& chunk, const CsvLayout& layout, const Wanted& wanted) const {

@@ -99,7 +99,7 @@ class XlsxReader final : public Reader {
       const Places fields = match(layout, *wanted_.type);
       for (std::size_t column = 0; column < fields.size(); ++column) {
         if (fields[column] || layout.is_unnamed[column]) continue;
-        throw unknown_column(*wanted_.type, layout.columns[column].name)
+        throw unknown_column_error(*wanted_.type, layout.columns[column].name)
             .with_place(reader.locate(wanted_.file, layout.header_line));
       }
     }
@@ -125,13 +125,6 @@ class XlsxReader final : public Reader {
     Wanted wanted_;
     SheetTable table_;
   };
-
-  static Error unknown_column(const Type& type, const std::string& name) {
-    if (type.inferred) throw WrongGuess();
-    return data_error("unknown-field", fmt::format("the column {} is not in the schema", excerpt(name)))
-        .with_hint("add it to the schema")
-        .with_candidates(nearest_names(name, type.field_names()));
-  }
 
   // The last one is kept, since its shared strings may be half of the work.
   std::shared_ptr<const Workbook> workbook(std::size_t file) {
@@ -218,7 +211,7 @@ class XlsxReader final : public Reader {
     for (const SheetCell& cell : rows.cells_of(row)) {
       const std::string& name = wanted.columns[cell.column].name;
       const std::optional<std::size_t> field = wanted.fields[cell.column];
-      if (!field) return unknown_column(*wanted.type, name).with_place(locate(wanted.file, row.number));
+      if (!field) return unknown_column_error(*wanted.type, name).with_place(locate(wanted.file, row.number));
       ColumnBuilder& builder = records.child(*field);
       if (!builder.is_read() || (cell.form != Form::uncomputed && is_null(rows.text_of(cell)))) continue;
       builder.pad_to(records.size(), State::null);
@@ -245,7 +238,9 @@ class XlsxReader final : public Reader {
     if ((form == Form::time && type.kind == Kind::time) || (form == Form::timestamp && type.is_timestamp())) {
       return push_parsed(builder, text, Rounding::forbid);
     }
-    if (form != Form::number || type.inferred) return push_cell(builder, text, text_mark, reading_.dates);
+    if (form != Form::number || type.inferred) {
+      return push_cell(builder, text, text_mark, reading_.dates, options_.decimal_mark.has_value());
+    }
     push_cell(builder, type.is_exact() ? as_shown(text, number_mark_) : text, number_mark_, reading_.dates);
   }
 
