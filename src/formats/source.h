@@ -1,4 +1,4 @@
-// A dataset that is read from files, whatever their format.
+// A dataset that is read from files of any format, from a database or from tables in memory.
 //
 // Its type is first guessed from a sample. A scan holds every value to that guess, and throws WrongGuess where
 // more of the input would have given another type; `settle` then looks at all of it.
@@ -23,7 +23,7 @@ namespace treefold {
 struct SourceSpec {
   std::string name;
   Span span;
-  std::vector<Text> paths;       // files, globs, folders or "-", ready to open
+  std::vector<Text> paths;       // files, globs, folders, addresses or "-", ready to open
   std::filesystem::path folder;  // that other paths among the options are relative to
   Yaml options;                  // a map without `path`, or nothing
 };

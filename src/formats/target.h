@@ -14,7 +14,7 @@ namespace treefold {
 
 struct TargetSpec {
   std::string dataset;
-  Text path;     // a file or "-", ready to open
+  Text path;     // a file, a database or "-", ready to open
   Yaml options;  // a map without `path`, or nothing
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "storage/descriptor.h"
+#include "storage/file_system.h"
 
 namespace treefold {
 
@@ -14,24 +15,14 @@ namespace treefold {
 Descriptor temporary_file(const std::filesystem::path& folder);
 
 // Bytes that were spilled. Their space is given back when this goes.
-class SpilledBytes {
+class SpilledBytes : public Interface {
  public:
-  SpilledBytes() = default;
-  SpilledBytes(const SpilledBytes&) = delete;
-  SpilledBytes& operator=(const SpilledBytes&) = delete;
-  virtual ~SpilledBytes() = default;
-
   virtual void read(std::size_t offset, std::span<char> out) const = 0;
 };
 
 // For any number of threads. It must outlive its extents.
-class Spill {
+class Spill : public Interface {
  public:
-  Spill() = default;
-  Spill(const Spill&) = delete;
-  Spill& operator=(const Spill&) = delete;
-  virtual ~Spill() = default;
-
   virtual std::shared_ptr<const SpilledBytes> write(std::string_view bytes) = 0;
 };
 

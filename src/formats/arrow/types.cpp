@@ -134,8 +134,7 @@ TypePtr own_temporal(Kind kind, arrow::TimeUnit::type unit) {
 }
 
 TypePtr own_type(const arrow::DataType& type, std::size_t depth) {
-  if (depth > kMaxNesting)
-    throw BadValue(fmt::format("the data may nest {} levels at most", fmt::group_digits(kMaxNesting)));
+  if (depth > kMaxNesting) throw nested_too_deep();
   const arrow::Type::type id = type.id();
   switch (id) {
     case arrow::Type::NA:

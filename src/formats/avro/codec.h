@@ -15,7 +15,7 @@ namespace treefold {
 
 enum class AvroCodec : std::uint8_t { snappy, null, deflate, zstandard, bzip2 };
 
-// As a file's header spells it. The second throws DamagedFile.
+// As a file's header spells it. The second throws BadValue.
 std::string_view avro_codec_name(AvroCodec codec);
 AvroCodec avro_codec_named(std::string_view name);
 // `compression` is the option, or null.

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "formats/avro/plain_values.h"
+#include "formats/typed/foreign_types.h"
 #include "formats/typed/foreign_values.h"
 #include "values/json/encoder.h"
 #include "values/print.h"
@@ -30,8 +31,7 @@ void each_item(const AvroNode& list, AvroCursor& cursor, const Visit& visit) {
 
 // Only a record that holds itself can nest deeper than its schema.
 std::size_t deeper(std::size_t depth) {
-  if (depth >= kMaxNesting)
-    throw BadValue(fmt::format("the data may nest {} levels at most", fmt::group_digits(kMaxNesting)));
+  if (depth >= kMaxNesting) throw nested_too_deep();
   return depth + 1;
 }
 

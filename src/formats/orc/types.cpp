@@ -74,8 +74,7 @@ TypePtr own_plain_type(const orc::Type& stored, const OrcColumnIds& nanosecond_c
 }
 
 TypePtr own_type(const orc::Type& stored, const OrcColumnIds& nanosecond_columns, std::size_t depth) {
-  if (depth > kMaxNesting)
-    throw BadValue(fmt::format("the data may nest {} levels at most", fmt::group_digits(kMaxNesting)));
+  if (depth > kMaxNesting) throw nested_too_deep();
   std::vector<TypePtr> children;
   for (std::uint64_t i = 0; i < stored.getSubtypeCount(); ++i) {
     children.push_back(own_type(*stored.getSubtype(i), nanosecond_columns, depth + 1));

@@ -38,14 +38,13 @@ TextInput::TextInput(const Reading& reading, std::size_t file, LineEnds line_end
       name_(reading.files[file].name()),
       line_ends_(line_ends),
       stream_(reading.files[file].open_stream(std::move(on_read))) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (const Yaml* encoding = reading.options.find("encoding")) {
     stream_ = decoding(std::move(stream_), encoding->as_text(), name_);
   }
   constexpr std::size_t kLongestSignature = 10;
   const std::string_view start = peek(kLongestSignature);
   refuse_compressed(start, name_);
-  if (start.starts_with(kByteOrderMark)) taken_ = kByteOrderMark.size();
+  if (start.starts_with(kUtf8Mark)) taken_ = kUtf8Mark.size();
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
     throw data_error("bad-encoding", "the file is not UTF-8: it starts with the byte order mark of UTF-16")
         .with_place(DataPlace{.file = name_, .line = 1})

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/errors.h"
+#include "base/limits.h"
 #include "base/strings.h"
 #include "values/cast.h"
 #include "values/gather.h"
@@ -23,6 +24,10 @@ TypePtr noted_type(const std::string& note, std::initializer_list<Kind> kinds, T
 Field noted_field(std::string name, TypePtr type, bool noted_as_inlined, std::string description) {
   const bool inlined = noted_as_inlined && (type->kind == Kind::map || type->kind == Kind::json);
   return {std::move(name), std::move(type), inlined, std::move(description)};
+}
+
+BadValue nested_too_deep() {
+  return BadValue(fmt::format("the data may nest {} levels at most", fmt::group_digits(kMaxNesting)));
 }
 
 TypePtr foreign_struct(std::vector<Field> fields, std::string struct_name) {

@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 
+#include "base/errors.h"
 #include "values/column.h"
 
 namespace treefold {
@@ -15,6 +16,8 @@ inline constexpr const char* kDescriptionKey = "description";
 // columns that they have changed, so a note counts only where it can hold.
 TypePtr noted_type(const std::string& note, std::initializer_list<Kind> kinds, TypePtr stored);
 Field noted_field(std::string name, TypePtr type, bool noted_as_inlined, std::string description);
+
+BadValue nested_too_deep();
 
 // A repeated name gets a number. Throws BadValue for a name that is not UTF-8.
 TypePtr foreign_struct(std::vector<Field> fields, std::string struct_name = {});

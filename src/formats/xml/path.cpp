@@ -7,10 +7,6 @@ using Form = PathSelector::Form;
 
 bool is_position(const PathSelector& selector) { return selector.form == Form::index || selector.form == Form::slice; }
 
-bool counts_from_end(const PathSelector& selector) {
-  return selector.index < 0 || selector.start.value_or(0) < 0 || selector.end.value_or(0) < 0 || selector.step < 0;
-}
-
 }  // namespace
 
 XmlPath::XmlPath(const Text& text) : matcher_(text), parsed_(parse_path(text)) {
@@ -19,8 +15,7 @@ XmlPath::XmlPath(const Text& text) : matcher_(text), parsed_(parse_path(text)) {
     const auto refusal = [&](std::string message, std::string hint) {
       return mapping_error("bad-path", parsed_.span_of(segment), std::move(message)).with_hint(std::move(hint));
     };
-    for (const PathSelector& selector : segment.selectors) {
-      if (selector.form != Form::filter && !counts_from_end(selector)) continue;
+    if (matcher_.needs_value(bit) || matcher_.needs_length(bit)) {
       throw refusal("XML is read as it comes, so a source's path can neither filter nor count from the end",
                     "read all these elements, and choose among them in a step");
     }
