@@ -220,6 +220,7 @@ Error with_flag_advice(const Error& error, const Arguments& arguments) {
       first.message.ends_with(last)) {
     return error.with_candidates({}).with_hint("if that is the output, write -o " + last);
   }
+  if (arguments.has("from")) return error;  // of unnest, whose --format is the output's
   for (const char* name : {"format", "compression"}) {
     const std::string option = fmt::format("`{}`", name);
     if (error.fault() == Fault::data && arguments.has(name) && first.hint.find(option) != std::string::npos) {

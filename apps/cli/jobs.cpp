@@ -33,11 +33,17 @@ std::map<std::string, std::string> single_assignments(const Arguments& arguments
 }
 
 // An earlier run's report must not pass for this one's, and a failure to say so must not hide the run's own.
-void report_failure(const std::string& path, const Error& error, Console& console) {
+template <class Work>
+auto reporting_failure(const Arguments& arguments, Console& console, const Work& work) {
   try {
-    save_text(path, to_json(error));
-  } catch (const Error& unwritten) {
-    console.show(unwritten.diagnostics());
+    return work();
+  } catch (const Error& error) {
+    try {
+      if (const auto report = arguments.value("report")) save_text(*report, to_json(error));
+    } catch (const Error& unwritten) {
+      console.show(unwritten.diagnostics());
+    }
+    throw;
   }
 }
 
@@ -64,20 +70,13 @@ Flag report_flag() { return {"report", "FILE", "write the summary, or the errors
 
 int run_job(const std::function<Mapping()>& mapping, const Arguments& arguments, Console& console) {
   const Settings settings = settings_of(arguments, console);
-  const std::optional<std::string> report = arguments.value("report");
-  Summary summary;
-  try {
-    summary = run(mapping(), settings);
-  } catch (const Error& error) {
-    if (report) report_failure(*report, error, console);
-    throw;
-  }
+  const Summary summary = reporting_failure(arguments, console, [&] { return run(mapping(), settings); });
   console.show(summary.warnings);
   console.tell(render(summary));
   if (settings.limit && std::ranges::count(summary.written, *settings.limit, &Summary::Written::records) != 0) {
     console.tell(fmt::format("--limit {} was reached, so the result may not be whole\n", *settings.limit));
   }
-  if (report) save_text(*report, to_json(summary));
+  if (const auto report = arguments.value("report")) save_text(*report, to_json(summary));
   return 0;
 }
 
@@ -90,7 +89,8 @@ FlagGroup recipe_flags() {
           }};
 }
 
-int run_recipe(const Mapping& mapping, const Arguments& arguments, Console& console) {
+int run_recipe(const std::function<Mapping()>& make, const Arguments& arguments, Console& console) {
+  const Mapping mapping = reporting_failure(arguments, console, make);
   if (arguments.has("emit-mapping")) {
     console.print(text_without_secrets(mapping));
     return 0;

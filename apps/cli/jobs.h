@@ -17,7 +17,7 @@ int run_job(const std::function<Mapping()>& mapping, const Arguments& arguments,
 
 // For a one-step command: -o, --emit-mapping and --report.
 FlagGroup recipe_flags();
-// Runs the command's mapping, or only prints it.
-int run_recipe(const Mapping& mapping, const Arguments& arguments, Console& console);
+// Makes the command's mapping, which may read its input, and runs it or only prints it.
+int run_recipe(const std::function<Mapping()>& make, const Arguments& arguments, Console& console);
 
 }  // namespace treefold::cli

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/strings.h"
 #include "recipes/mapping_text.h"
 #include "storage/staging.h"
 
@@ -38,7 +39,7 @@ std::uint64_t measure_depth(Input input, std::vector<Option> step, Settings sett
 bool hierarchy_lacks_depth(const std::vector<Option>& step) {
   const auto is_horizontal = [](const Option& option) {
     const auto* value = std::get_if<std::string>(&option.value);
-    return option.key == "mode" && value != nullptr && *value == "horizontal";
+    return option.key == "mode" && value != nullptr && equal_ignoring_case(*value, "horizontal");
   };
   return std::ranges::any_of(step, is_horizontal) && std::ranges::count(step, "max_depth", &Option::key) == 0;
 }

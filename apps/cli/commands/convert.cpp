@@ -6,7 +6,8 @@ namespace treefold::cli {
 namespace {
 
 int convert(const Arguments& arguments, Console& console) {
-  return run_recipe(convert_mapping(input_of(arguments), output_of(arguments)), arguments, console);
+  const auto make = [&] { return convert_mapping(input_of(arguments), output_of(arguments)); };
+  return run_recipe(make, arguments, console);
 }
 
 }  // namespace

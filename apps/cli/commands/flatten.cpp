@@ -16,9 +16,10 @@ FlagGroup flatten_flags() {
 }
 
 int flatten(const Arguments& arguments, Console& console) {
-  return run_recipe(
-      flatten_mapping(input_of(arguments), step_options(flatten_flags(), arguments), output_of(arguments)), arguments,
-      console);
+  const auto make = [&] {
+    return flatten_mapping(input_of(arguments), step_options(flatten_flags(), arguments), output_of(arguments));
+  };
+  return run_recipe(make, arguments, console);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // treefold hierarchy IN... --parent P --child C --mode M -o OUT
 #include <fmt/format.h>
+#include <strings.h>
 
 #include "data_flags.h"
 #include "jobs.h"
@@ -32,14 +33,16 @@ Mapping measured_mapping(const Arguments& arguments, Console& console) {
 
 int hierarchy(const Arguments& arguments, Console& console) {
   require(arguments, "mode", "one of horizontal, vertical, paths, nested and edges");
-  if (arguments.value("mode") != "edges") {
+  if (strcasecmp(arguments.value("mode")->c_str(), "edges") != 0) {
     require(arguments, "parent", "the column that names each row's parent");
     require(arguments, "child", "the column that names each row's node");
   }
   const std::vector<Option> step = hierarchy_options(arguments);
-  return run_recipe(hierarchy_lacks_depth(step) ? measured_mapping(arguments, console)
-                                                : hierarchy_mapping(input_of(arguments), step, output_of(arguments)),
-                    arguments, console);
+  const auto make = [&] {
+    if (hierarchy_lacks_depth(step)) return measured_mapping(arguments, console);
+    return hierarchy_mapping(input_of(arguments), step, output_of(arguments));
+  };
+  return run_recipe(make, arguments, console);
 }
 
 }  // namespace

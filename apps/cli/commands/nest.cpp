@@ -7,7 +7,7 @@
 namespace treefold::cli {
 namespace {
 
-int nest(const Arguments& arguments, Console& console) {
+Mapping linked_mapping(const Arguments& arguments, Console& console) {
   const Input all = input_of(arguments);
   std::vector<Input> tables;
   tables.reserve(all.paths.size());
@@ -15,7 +15,11 @@ int nest(const Arguments& arguments, Console& console) {
   const Nesting nesting =
       nest_mapping(tables, arguments.values("link"), output_of(arguments), settings_of(arguments, console));
   for (const std::string& choice : nesting.choices) console.tell("linked " + choice + "\n");
-  return run_recipe(nesting.mapping, arguments, console);
+  return nesting.mapping;
+}
+
+int nest(const Arguments& arguments, Console& console) {
+  return run_recipe([&] { return linked_mapping(arguments, console); }, arguments, console);
 }
 
 }  // namespace

@@ -39,9 +39,8 @@ std::vector<FlagGroup> all_flags() {
 }
 
 Arguments with_usual_names(Arguments arguments) {
-  for (const auto& [own, usual] : {std::pair{"format", "out-format"}, {"from", "format"}}) {
-    if (auto flag = arguments.flags.extract(own)) arguments.flags[usual] = std::move(flag.mapped());
-  }
+  if (auto flag = arguments.flags.extract("format")) arguments.flags["out-format"] = std::move(flag.mapped());
+  if (arguments.has("from")) arguments.flags["format"] = arguments.values("from");
   return arguments;
 }
 
@@ -52,8 +51,10 @@ int unnest(const Arguments& given, Console& console) {
     if (!arguments.has("emit-mapping")) throw usage_error("unnest writes several files, so it needs -o DIR");
     folder.path = "tables";
   }
-  return run_recipe(unnest_mapping(input_of(arguments), step_options(unnest_flags(), arguments), folder), arguments,
-                    console);
+  const auto make = [&] {
+    return unnest_mapping(input_of(arguments), step_options(unnest_flags(), arguments), folder);
+  };
+  return run_recipe(make, arguments, console);
 }
 
 }  // namespace
