@@ -1,36 +1,16 @@
 // POST /run: the body is the source `-`, the query gives params, and the reply is the target `-`.
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <future>
 #include <utility>
 
 #include "http.h"
+#include "scratch_folder.h"
 #include "servers.h"
 #include "treefold/exchange.h"
 
 namespace treefold::server {
 namespace {
-
-class ScratchFolder {
- public:
-  explicit ScratchFolder(const std::filesystem::path& parent) {
-    std::string name = (parent.empty() ? std::filesystem::temp_directory_path() : parent) / "treefold-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 std::string media_type(const std::string& format) {
   static const std::map<std::string, std::string> kTypes{
@@ -44,7 +24,7 @@ HttpReply answer(const Exchange& exchange, const HttpRequest& request, std::chro
                  Settings settings) {
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + timeout;
-  const auto folder = std::make_shared<ScratchFolder>(settings.temp_dir);
+  const auto folder = std::make_shared<ScratchFolder>(settings.temp_dir, "treefold-");
   std::atomic<bool> cancel = false;
   const std::atomic<bool>* stop = std::exchange(settings.cancel, &cancel);
   settings.on_progress = nullptr;

@@ -1,4 +1,4 @@
-// Small helpers for names and messages. Letter case here is ASCII's; text is UTF-8.
+// Small helpers for names and messages. Text is UTF-8, and the tests of one `char` know ASCII alone.
 #pragma once
 
 #include <cstdint>

@@ -44,6 +44,11 @@ Error unread_table_error(const EndpointSyntax& table, const MappingSyntax& mappi
 
 }  // namespace
 
+Error no_targets_error() {
+  return mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
+      .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
+}
+
 bool BoundJob::writes_stream() const {
   return std::ranges::any_of(targets, [](const BoundTarget& bound) { return bound.target->is_stream(); });
 }

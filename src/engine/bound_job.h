@@ -28,6 +28,8 @@ struct BoundJob {
   [[nodiscard]] bool writes_stream() const;
 };
 
+Error no_targets_error();
+
 // Adds targets to a job that has the mapping's own.
 using MoreTargets = std::function<void(const MappingSyntax& mapping, Catalog& catalog, BoundJob& job)>;
 

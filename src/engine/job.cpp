@@ -14,11 +14,6 @@
 namespace treefold {
 namespace {
 
-Error no_targets_error() {
-  return mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
-      .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
-}
-
 class Job {
  public:
   Job(const Mapping& mapping, const Settings& settings)
@@ -66,38 +61,30 @@ class Job {
     return bind_job(mapping_, sources_, *context_, more_targets_);
   }
 
-  bool settle() {
+  void note_settling() const {
     const std::vector<std::string> sampled = sources_.sampled();
     if (settings_->on_note && !sampled.empty())
       settings_->on_note("finding the types in all of " + join(sampled, ", "));
+  }
+
+  bool settle() {
+    note_settling();
     return sources_.settle();
   }
 
-  // An error under types from a sample may be the sample's fault, so it stands only if the whole input gives the same.
   template <class Attempt>
   std::invoke_result_t<Attempt> until_types_hold(const Attempt& attempt) {
     while (true) {
       try {
         return attempt();
       } catch (const WrongGuess&) {
-        if (!sources_.has_guesses()) {
-          throw resource_error("input-changed", "an input changed while it was being read")
-              .with_hint("run again when nothing writes to it");
-        }
+        sources_.check_has_guesses();
         settle();
       } catch (const Error& error) {
-        if (error.fault() != Fault::data && error.fault() != Fault::mapping) throw;
-        if (!settle_after(error)) throw;
+        if (!Sources::may_follow_from_guess(error)) throw;
+        note_settling();
+        if (!sources_.settle_after(error)) throw;
       }
-    }
-  }
-
-  bool settle_after(const Error& error) {
-    try {
-      return settle();
-    } catch (const Error& later) {
-      if (later.fault() == Fault::data && error.fault() == Fault::mapping) return false;
-      throw;
     }
   }
 

@@ -1,4 +1,5 @@
 // Where a pipeline's batches end: in a target, or in a table for a later pipeline.
+// A sink's `take` is called once for every morsel, from any thread.
 #pragma once
 
 #include <atomic>
@@ -9,24 +10,12 @@
 
 namespace treefold {
 
-// `take` is called once for every morsel, from any thread.
-class Sink {
- public:
-  Sink() = default;
-  Sink(const Sink&) = delete;
-  Sink& operator=(const Sink&) = delete;
-  virtual ~Sink() = default;
-
-  virtual void take(const Batch& batch, std::size_t morsel) = 0;
-  [[nodiscard]] virtual bool is_full() const { return false; }
-};
-
-class TargetSink final : public Sink {
+class TargetSink {
  public:
   TargetSink(Target& target, std::optional<std::uint64_t> limit, MorselRun& run);
 
-  void take(const Batch& batch, std::size_t morsel) override;
-  [[nodiscard]] bool is_full() const override { return records_ == limit_; }
+  void take(const Batch& batch, std::size_t morsel);
+  [[nodiscard]] bool is_full() const { return records_ == limit_; }
   [[nodiscard]] std::uint64_t records() const { return records_ - dropped_; }
 
  private:
@@ -39,12 +28,12 @@ class TargetSink final : public Sink {
   std::uint64_t dropped_ = 0;  // the batches that a closed pipe did not take whole
 };
 
-class TableSink final : public Sink {
+class TableSink {
  public:
   TableSink(TypePtr type, Workspace& workspace, MorselRun& run)
       : writer_(std::move(type), workspace), run_(&run), lane_(run.add_lane()) {}
 
-  void take(const Batch& batch, std::size_t morsel) override;
+  void take(const Batch& batch, std::size_t morsel);
   Table finish() { return writer_.finish(); }
 
  private:

@@ -72,6 +72,21 @@ bool Sources::settle() {
   return changed;
 }
 
+bool Sources::settle_after(const Error& error) {
+  try {
+    return settle();
+  } catch (const Error& later) {
+    if (later.fault() == Fault::data && error.fault() == Fault::mapping) return false;
+    throw;
+  }
+}
+
+void Sources::check_has_guesses() const {
+  if (has_guessed_values_ || !sampled().empty()) return;
+  throw resource_error("input-changed", "an input changed while it was being read")
+      .with_hint("run again when nothing writes to it");
+}
+
 std::vector<Diagnostic> Sources::warnings() const {
   std::vector<Diagnostic> all;
   for (const Entry& entry : entries_ | std::views::values) {

@@ -27,6 +27,12 @@ class Sources {
   [[nodiscard]] bool any_is_read_once() const;
   // Makes the types of the used ones hold for the whole input, and says whether a job must be bound again.
   bool settle();
+  // An error under types from a sample may be the sample's fault, so it stands only if the whole input gives the same.
+  static bool may_follow_from_guess(const Error& error) {
+    return error.fault() == Fault::data || error.fault() == Fault::mapping;
+  }
+  // As `settle`, after such an error. Bad data that it meets does not hide an error of the mapping.
+  bool settle_after(const Error& error);
   [[nodiscard]] bool was_settled() const { return was_settled_; }
   // For a process that recalls what another has settled.
   void note_settled() { was_settled_ = true; }
@@ -35,7 +41,8 @@ class Sources {
   void recall(const std::string& name, const SourceFindings& findings);
   // A step was bound without seeing all of its input. That too is a guess, until `settle`.
   void note_guessed_values() { has_guessed_values_ = true; }
-  [[nodiscard]] bool has_guesses() const { return has_guessed_values_ || !sampled().empty(); }
+  // After a WrongGuess. Throws if nothing was guessed, since an input must then have changed.
+  void check_has_guesses() const;
   [[nodiscard]] std::vector<Diagnostic> warnings() const;
 
  private:

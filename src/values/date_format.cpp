@@ -24,9 +24,6 @@ namespace {
 using Code = DateFormat::Code;
 using Shows = Code::Shows;
 
-constexpr auto kMonths =
-    std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July", "August",
-                                     "September", "October", "November", "December"});
 constexpr auto kWeekdays =
     std::to_array<std::string_view>({"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"});
 constexpr auto kHalves = std::to_array<std::string_view>({"AM", "PM"});

@@ -33,9 +33,6 @@ Piece take_number(std::string_view& text) {
 
 // Its value is 0 if there is none.
 Piece take_piece(std::string_view& text) {
-  static constexpr auto kMonths =
-      std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July", "August",
-                                       "September", "October", "November", "December"});
   static constexpr auto kEndings = std::to_array<std::string_view>({"st", "nd", "rd", "th"});
   if (const Piece number = take_number(text); number.digits != 0) {
     if (number.is_small() && std::ranges::count(kEndings, text.substr(0, 2)) != 0) text.remove_prefix(2);

@@ -8,31 +8,12 @@
 #include <algorithm>
 #include "cases/expectation.h"
 #include "cases/process.h"
+#include "server/scratch_folder.h"
 
 namespace treefold::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-class ScratchFolder {
- public:
-  explicit ScratchFolder(const fs::path& parent) {
-    std::string name = fs::absolute(parent.empty() ? fs::temp_directory_path() : parent) / "treefold-case-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 bool is_runnable(const fs::path& folder) { return fs::exists(folder / "cmd") || fs::exists(folder / "mapping.yaml"); }
 
@@ -91,7 +72,7 @@ CaseResult run_case(const fs::path& folder, const CaseOptions& options) {
   const bool is_new = !fs::is_directory(expected);
   if (is_new && !options.update) return {Verdict::skipped, {"it has no expected/; --update writes it"}};
 
-  const ScratchFolder scratch(options.temp_dir);
+  const server::ScratchFolder scratch(options.temp_dir, "treefold-case-");
   copy_inputs(folder, scratch.path() / "case");
   const Process process = process_for(scratch.path(), options);
   const std::optional<int> code = run_process(process);

@@ -80,15 +80,8 @@ struct Driver::State {
   State(const Mapping& mapping, const Keeping& keeping, const Settings& settings)
       : briefing(first_briefing(mapping, keeping, settings)), job(briefing, settings) {}
 
-  // As on one machine, an error under types from a sample stands only if the whole input gives the same types.
   bool may_be_guess(const Error& error) {
-    if (error.fault() != Fault::data && error.fault() != Fault::mapping) return false;
-    try {
-      return job.sources.settle();
-    } catch (const Error& later) {
-      if (later.fault() == Fault::data && error.fault() == Fault::mapping) return false;
-      throw;
-    }
+    return Sources::may_follow_from_guess(error) && job.sources.settle_after(error);
   }
 
   void bind() {
@@ -105,10 +98,7 @@ struct Driver::State {
   }
 
   void give_up_guessing() {
-    if (!job.sources.has_guesses()) {
-      throw resource_error("input-changed", "an input changed while it was being read")
-          .with_hint("run again when nothing writes to it");
-    }
+    job.sources.check_has_guesses();
     job.sources.settle();
     bind();
   }
@@ -145,10 +135,7 @@ Driver::Driver(const Mapping& mapping, const Keeping& keeping, const Settings& s
   DividedJob& job = state_->job;
   state_->bind();
   job.context->cancel = nullptr;
-  if (job.bound.targets.empty() && job.kept.empty()) {
-    throw mapping_error("no-targets", {}, "the mapping has no targets, so a run would write nothing")
-        .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
-  }
+  if (job.bound.targets.empty() && job.kept.empty()) throw no_targets_error();
   std::uint64_t bytes = 0;
   for (const std::string& name : job.used_sources) bytes += job.sources.use(name).total_bytes();
   const std::size_t wave = std::max<std::size_t>(least, 1);

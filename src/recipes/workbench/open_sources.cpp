@@ -3,9 +3,10 @@
 #include "base/database_address.h"
 #include "base/memory.h"
 #include "engine/morsels.h"
+#include "engine/spill/table.h"
 #include "formats/source.h"
 #include "storage/find_files.h"
-#include "values/gather.h"
+#include "values/block.h"
 #include "values/inference.h"
 
 namespace treefold {
@@ -41,14 +42,6 @@ std::string stamp_of(const EndpointSyntax& source, const std::filesystem::path& 
   return stamp;
 }
 
-std::size_t bytes_in(const Column& column) {
-  const Layout layout = column.type->layout();
-  std::size_t bytes = column.size * (column.offsets ? sizeof(Offset) : value_width(layout));
-  if (layout == Layout::bytes) bytes += column.all_bytes().size();
-  for (const Column& child : column.children) bytes += bytes_in(child);
-  return bytes;
-}
-
 OpenSource read(Source& source, Context& context) {
   OpenSource open{.type = source.type()};
   std::vector<Batch> batches;
@@ -56,14 +49,14 @@ OpenSource read(Source& source, Context& context) {
   MorselRun run(context.threads);
   const MorselRun::Lane lane = run.add_lane();
   const auto take = [&](Batch batch, std::size_t morsel) {
-    bytes += bytes_in(batch.records);
+    bytes += byte_size(batch);
     run.defer(lane, morsel, [&batches, batch = std::move(batch)] { batches.push_back(batch); });
   };
   drain(*source.scan(Usage::everything()), run, context, take, [&] {
     open.is_all = bytes <= memory_limit() / kShareOfMemory;
     return !open.is_all;
   });
-  open.rows = join_batches(std::move(batches), open.type, context.threads);
+  open.rows = concatenate(std::move(batches), open.type, context.threads);
   open.warnings = source.warnings();
   return open;
 }
@@ -108,17 +101,6 @@ std::string fingerprint(const Yaml& yaml) {
   for (const Yaml& item : yaml.items) text += fingerprint(item);
   for (const auto& [key, value] : yaml.entries) text += fingerprint(yaml_scalar(key)) + '=' + fingerprint(value);
   return text + ')';
-}
-
-Batch join_batches(std::vector<Batch> batches, const TypePtr& type, std::size_t threads) {
-  if (batches.empty()) return {missing_column(type, 0), ordinal_column({})};
-  std::vector<Column> records;
-  std::vector<Column> ordinals;
-  for (Batch& batch : batches) {
-    records.push_back(std::move(batch.records));
-    ordinals.push_back(std::move(batch.ordinals));
-  }
-  return {concatenate(std::move(records), threads), concatenate(std::move(ordinals), threads)};
 }
 
 }  // namespace treefold

@@ -37,6 +37,5 @@ class OpenSources {
 
 // A text that is equal for equal trees.
 std::string fingerprint(const Yaml& yaml);
-Batch join_batches(std::vector<Batch> batches, const TypePtr& type, std::size_t threads = 1);
 
 }  // namespace treefold

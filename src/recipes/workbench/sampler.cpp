@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "engine/numbering.h"
+#include "engine/spill/table.h"
 #include "ops/key_index.h"
 #include "plan/division.h"
 
@@ -104,7 +105,7 @@ SampledRows Sampler::stream(const Stage& stage, std::size_t count) {
     batches[i] =
         transform->apply(slice_of(first, i * kSliceRows, (i + 1) * kSliceRows), [](const auto& step) { step(); });
   });
-  result.batch = join_batches(std::move(batches), stage.type, context_->threads);
+  result.batch = concatenate(std::move(batches), stage.type, context_->threads);
   return result;
 }
 
@@ -124,7 +125,7 @@ SampledRows Sampler::scan(const Stage& stage, std::size_t count) {
       size += batches.emplace_back(morsel()).size();
     }
   }
-  result.batch = join_batches(std::move(batches), stage.type, context_->threads);
+  result.batch = concatenate(std::move(batches), stage.type, context_->threads);
   return result;
 }
 
