@@ -41,15 +41,16 @@ Moment add_months(Moment moment, Int128 months) {
 Moment add_parts(Moment moment, const DatePart& part, Int128 count) {
   if (part.months() != 0) return add_months(moment, count * part.months());
   const Int128 nanos = nanos_of(moment) + (count * part.nanos());
-  const Int128 days = nanos / kNanosPerDay;
+  // Before 1970 too, the time of day counts up from midnight.
+  const Int128 days = (nanos / kNanosPerDay) - (nanos % kNanosPerDay < 0 ? 1 : 0);
   if (days != static_cast<std::int32_t>(days)) throw_out_of_range();
-  return {static_cast<std::int64_t>(days), static_cast<std::int64_t>(nanos % kNanosPerDay)};
+  return {static_cast<std::int64_t>(days), static_cast<std::int64_t>(nanos - (days * kNanosPerDay))};
 }
 
 Moment set_part(Moment moment, const DatePart& part, std::int64_t value) {
   const Moment result = add_parts(moment, part, Int128{value} - part_of(moment, part.part));
   const bool keeps_day = part.part >= Part::day || part_of(result, Part::day) == part_of(moment, Part::day);
-  if (result.nanos < 0 || part_of(result, part.part) != value || !keeps_day) {
+  if (part_of(result, part.part) != value || !keeps_day) {
     throw BadValue(fmt::format("setting this part to {} gives a date that does not exist", value));
   }
   return result;
