@@ -13,16 +13,18 @@ bool is_column(const Syntax& syntax) {
   return syntax.form == Syntax::Form::name || syntax.form == Syntax::Form::member;
 }
 
-bool is_same_column(const Syntax& a, const Syntax& b) {
+// `row` may have two columns that differ in letter case alone.
+bool is_same_column(const Syntax& a, const Syntax& b, const Type& row) {
   return is_column(a) && a.form == b.form && equal_ignoring_case(a.name, b.name) &&
-         std::ranges::equal(a.args, b.args, is_same_column);
+         row.find_field(a.name) == row.find_field(b.name) &&
+         (a.form == Syntax::Form::name || is_same_column(a.args.front(), b.args.front(), row));
 }
 
 }  // namespace
 
 std::optional<std::size_t> Step::key_part(const Syntax& value) const {
   for (std::size_t part = 0; part < child.size(); ++part) {
-    if (is_same_column(child[part], value)) return part;
+    if (is_same_column(child[part], value, *columns.row()->type)) return part;
   }
   return std::nullopt;
 }

@@ -146,13 +146,31 @@ NodeSyntax node_syntax(const Step& step) {
   return node;
 }
 
-std::optional<std::size_t> copied_key_part(const Field& field, const NodeSyntax& node, const Step& step) {
+// For each field of the result: whether it copies a column of the row, and not a member further down.
+std::vector<bool> copies_of_columns(const BoundStep& bound, const Step& step) {
+  const Slot row = step.columns.row()->slot;  // the same in both, as they bind the same source first
+  std::set<Slot> copies;
+  std::vector<bool> fields;
+  for (const Op& op : bound.ops) {
+    if (const auto* compute = std::get_if<Compute>(&op.what)) {
+      const std::optional<Origin> origin = origin_of(*compute->value);
+      if (origin && origin->base == row && origin->members.size() <= 1) copies.insert(compute->slot);
+    }
+    if (const auto* record = std::get_if<Record>(&op.what)) {
+      for (const ExprPtr& field : record->fields) fields.push_back(copies.contains(field->slot));
+    }
+  }
+  return fields;
+}
+
+std::optional<std::size_t> copied_key_part(const Field& field, bool copies_column, const NodeSyntax& node,
+                                           const Step& step) {
   for (const FieldSyntax& written : node.fields ? std::span(*node.fields) : std::span<const FieldSyntax>()) {
-    if (written.wildcard || !equal_ignoring_case(written.name.value, field.name)) continue;
+    if (written.wildcard || written.name.value != field.name) continue;
     const bool is_plain = written.value && !written.type && !written.null_if && !written.omit_if;
     return is_plain ? step.key_part(*written.value) : std::nullopt;
   }
-  return step.key_part({.form = Syntax::Form::name, .name = field.name});
+  return copies_column ? step.key_part({.form = Syntax::Form::name, .name = field.name}) : std::nullopt;
 }
 
 }  // namespace
@@ -166,15 +184,16 @@ Mode bind_nested(const Step& step) {
         .with_hint("compute it with `rollup` in the mode paths, and nest that step's rows");
   }
   const TypePtr row_type = bound.result->type;
+  const std::vector<bool> copies = copies_of_columns(bound, step);
   const std::string stage = step.name + " (nodes)";
   step.catalog.add_inner_stage(make_node_stages(std::move(bound), stage, step.catalog));
 
   Nested nested{.has_one_part = step.child.size() == 1, .span = step.span, .limit = RowLimit(step)};
   std::vector<Field> fields = row_type->fields;
-  for (Field& field : fields) {
-    const auto part = nested.key_parts.emplace_back(copied_key_part(field, node, step));
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto part = nested.key_parts.emplace_back(copied_key_part(fields[i], copies[i], node, step));
     if (!part || step.key_type->kind == Kind::null) continue;
-    field.type = nested.has_one_part ? step.key_type : step.key_type->fields[*part].type;
+    fields[i].type = nested.has_one_part ? step.key_type : step.key_type->fields[*part].type;
   }
   nested.node_type = with_fields(*row_type, fields);
   const Text children = children_name(step.options, step.span);
