@@ -33,8 +33,12 @@ std::string_view written(const Expr& expr) {
 
 bool is_inferred_reference(const Expr& expr) { return expr.type->inferred && is_reference(expr); }
 
-bool is_written_key(const Expr& expr) {
-  return is_inferred_reference(expr) && expr.type->is_exact() && expr.type->scale == 0;
+bool is_written_key(const ExprPtr& value) {
+  return is_inferred_reference(*value) && value->type->is_exact() && value->type->scale == 0;
+}
+
+bool is_inferred_text(const ExprPtr& value) {
+  return is_inferred_reference(*value) && value->type->kind == Kind::string;
 }
 
 // Text is read as a timestamp with its offset, if it has one, so that nothing is lost or refused.
@@ -84,12 +88,9 @@ Error mismatch(const Expr& a, const Expr& b, Purpose purpose, const Span& span) 
 }
 
 void read_keys_as_written(std::span<ExprPtr> values) {
-  const auto is_inferred_text = [](const ExprPtr& value) {
-    return value->type->kind == Kind::string && is_inferred_reference(*value);
-  };
   if (std::ranges::none_of(values, is_inferred_text)) return;
   for (ExprPtr& value : values) {
-    if (is_written_key(*value)) value = convert(value, plain_type(Kind::string));
+    if (is_written_key(value)) value = convert(value, plain_type(Kind::string));
   }
 }
 
@@ -165,6 +166,24 @@ TypePtr unify(std::span<ExprPtr> values, Purpose purpose, const Span& span) {
   }
   for (ExprPtr& value : values) value = convert(value, type);
   return type;
+}
+
+void warn_if_compared_as_text(std::span<const ExprPtr> values, const Span& span, std::vector<Diagnostic>& warnings) {
+  const auto number = std::ranges::find_if(values, is_written_key);
+  const auto text = std::ranges::find_if(values, is_inferred_text);
+  if (number == values.end() || text == values.end()) return;
+  warnings.push_back(
+      warning("compared-as-text", span,
+              fmt::format("{} holds whole numbers and {} holds text, so they are compared as they were written",
+                          (*number)->origin, (*text)->origin),
+              "give both one type under 'types' in their sources"));
+}
+
+ExprPtr any_element_of(const Expr& list) {
+  const bool is_map = list.type->kind == Kind::map;
+  return make_slot(
+      0, is_map ? list.type->key_type() : list.type->element, {},
+      fmt::format("{} of {}", is_map ? "the keys" : "the elements", list.origin.empty() ? "this" : list.origin));
 }
 
 }  // namespace treefold

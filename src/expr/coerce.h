@@ -40,5 +40,9 @@ enum class Purpose : std::uint8_t {
 
 // Converts all `values` to one type, and gives it.
 TypePtr unify(std::span<ExprPtr> values, Purpose purpose, const Span& span);
+// For `values` that are tested for equality, as they were before `unify`.
+void warn_if_compared_as_text(std::span<const ExprPtr> values, const Span& span, std::vector<Diagnostic>& warnings);
+// Stands in for an array's elements or a map's keys, so that they are typed as any reference is. Not to be evaluated.
+ExprPtr any_element_of(const Expr& list);
 
 }  // namespace treefold

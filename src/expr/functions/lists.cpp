@@ -1,5 +1,6 @@
 #include "expr/functions/lists.h"
 
+#include "expr/coerce.h"
 #include "expr/functions/compare.h"
 #include "expr/functions/kernel.h"
 #include "expr/typing.h"
@@ -10,11 +11,7 @@ namespace treefold {
 void make_searchable(CallSite& call) {
   const Expr& list = *call.args[0];
   const bool is_map = list.type->kind == Kind::map;
-  const std::string origin =
-      fmt::format("{} of {}", is_map ? "the keys" : "the elements", list.origin.empty() ? "this" : list.origin);
-  // A slot stands in for the elements, so that they are typed as any reference is.
-  const auto [element, wanted] = make_comparable(
-      make_slot(0, is_map ? list.type->key_type() : list.type->element, {}, origin), call.args[1], call.span);
+  const auto [element, wanted] = make_comparable(any_element_of(list), call.args[1], call.span);
   call.args[1] = wanted;
   call.convert_to(0, is_map ? map_type(element->type, list.type->value_type()) : array_type(element->type));
 }

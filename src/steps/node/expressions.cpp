@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "expr/aggregate.h"
+#include "expr/coerce.h"
 #include "expr/function.h"
 #include "expr/typing.h"
 #include "steps/node/meanings.h"
@@ -9,16 +10,18 @@
 namespace treefold {
 namespace {
 
-void warn_if_compared_as_text(const Expr& comparison, std::span<const ExprPtr> given, StepState& step) {
-  if (comparison.args.size() != 2 || comparison.args.front()->type->kind != Kind::string) return;
-  const auto number = std::ranges::find(given, Kind::integer, [](const ExprPtr& arg) { return arg->type->kind; });
-  if (number == given.end()) return;
-  const ExprPtr& text = number == given.begin() ? given.back() : given.front();
-  step.warnings.push_back(
-      warning("compared-as-text", comparison.span,
-              fmt::format("{} holds whole numbers and {} holds text, so they are compared as they were written",
-                          (*number)->origin, text->origin),
-              "give both one type under 'types' in their sources"));
+// Of a call that has been typed: warns for each set of arguments that it tests for equality.
+void warn_of_equalities(std::string_view name, std::span<const ExprPtr> args, const Span& span, StepState& step) {
+  constexpr std::array<std::string_view, 6> kCompareAll{"=", "!=", "NULLIF", "IN", "IN LIST", "INDEXOF"};
+  if (std::ranges::count(kCompareAll, name) > 0) {
+    warn_if_compared_as_text(args, span, step.warnings);
+  } else if (name == "DECODE" || name == "CASE OF") {
+    std::vector<ExprPtr> compared{args.front()};
+    for (std::size_t i = 1; i + 1 < args.size(); i += 2) compared.push_back(args[i]);
+    warn_if_compared_as_text(compared, span, step.warnings);
+  } else if ((name == "CONTAINS" && args[0]->type->is_list()) || (name == "[]" && args[0]->type->kind == Kind::map)) {
+    warn_if_compared_as_text(std::array{any_element_of(*args[0]), args[1]}, span, step.warnings);
+  }
 }
 
 Error unknown_function_error(const Syntax& call, const Language& language) {
@@ -41,7 +44,7 @@ void count_rows_instead(std::vector<ExprPtr>& args, const Span& span) {
 ExprPtr bind_equality(ExprPtr a, ExprPtr b, const Span& span, StepState& step) {
   const std::vector<ExprPtr> args{std::move(a), std::move(b)};
   ExprPtr equality = make_call("=", args, span);
-  warn_if_compared_as_text(*equality, args, step);
+  warn_if_compared_as_text(args, span, step.warnings);
   return equality;
 }
 
@@ -67,8 +70,10 @@ ExprPtr ExprBinder::bind_whole(const Syntax& syntax) {
       return walker().walk(bind_root(path), path);
     }
     case Syntax::Form::index: {
-      ExprPtr of = bind_whole(syntax.args[0]);
-      return make_index(std::move(of), bind(syntax.args[1]), syntax.span);
+      const std::array args{bind_whole(syntax.args[0]), bind(syntax.args[1])};
+      ExprPtr result = make_index(args[0], args[1], syntax.span);
+      warn_of_equalities("[]", args, syntax.span, *step_);
+      return result;
     }
     case Syntax::Form::cast: {
       const bool takes_arrays = syntax.type->is_list() || syntax.type->kind == Kind::json;
@@ -138,7 +143,7 @@ ExprPtr ExprBinder::bind_call(const Syntax& call) {
   }
   if (std::ranges::all_of(aliases, &std::string::empty)) aliases.clear();
   ExprPtr result = make_call(call.name, args, call.span, std::move(aliases));
-  if (call.name == "=" || call.name == "!=") warn_if_compared_as_text(*result, args, *step_);
+  warn_of_equalities(function->name, args, call.span, *step_);
   return result;
 }
 
@@ -149,7 +154,8 @@ ExprPtr ExprBinder::bind_place(const Syntax& call, Expr::Form form) {
   if (level == nullptr && row && row->type->kind == Kind::null) {
     return make_cast(row, plain_type(Kind::integer), CastMode::exact, call.span);
   }
-  const bool fits = level != nullptr && (form == Expr::Form::row_id ? level->input.has_value() : !level->is_record);
+  const bool fits = level != nullptr && !level->is_lone_struct &&
+                    (form == Expr::Form::row_id ? level->input.has_value() : !level->is_record);
   if (!fits) {
     throw mapping_error("not-a-source", call.span,
                         fmt::format("{} takes {} that this node or one above it stands on", name,

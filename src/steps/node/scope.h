@@ -38,7 +38,7 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-// Something that rows stand on: a dataset's record, or an element.
+// Something that rows stand on: a dataset's record, an element, or a struct.
 struct Level {
   Slot slot = 0;
   TypePtr type;
@@ -48,6 +48,7 @@ struct Level {
   bool is_record = false;
   std::optional<std::size_t> input;  // that it lies in, if it lies in one
   std::string outer_alias;           // that an enclosing node has for it
+  bool is_lone_struct = false;       // it lies in no array
 };
 
 struct SourceView {
