@@ -46,8 +46,10 @@ void shorten(Way& way, const JoinKeys& end) {
   if (end.filter) need(end.filter);
   for (Ops& ops : way | std::views::reverse) {
     Ops kept;
+    bool is_grouped = false;  // a group holds all that was bound before it
     for (Op& op : ops | std::views::reverse) {
-      if (const std::optional<Slot> slot = only_sets(op); slot && !needed.contains(*slot)) continue;
+      is_grouped = is_grouped || std::holds_alternative<Group>(op.what);
+      if (const std::optional<Slot> slot = only_sets(op); slot && !is_grouped && !needed.contains(*slot)) continue;
       each_op({&op, 1}, [&](const Op& inner) { each_expr(inner, need); });
       kept.push_back(std::move(op));
     }

@@ -17,6 +17,7 @@ void SlotPlaces::walk(const Ops& ops, const BoundStep& step) {
     }
     if (const auto* nest = std::get_if<Nest>(&op.what)) walk(nest->ops, step);
     if (const auto* expansion = std::get_if<Expansion>(&op.what)) enter(*expansion);
+    if (const auto* compute = std::get_if<Compute>(&op.what)) places_[compute->slot] = {.type = compute->value->type};
     each_expr(op, [&](const ExprPtr& expr) { walk(*expr); });
   }
 }
@@ -58,8 +59,8 @@ void SlotPlaces::number(Slot slot) {
 Carried SlotPlaces::carried(Slot slot) const {
   const Place& place = places_.at(slot);
   Carried carried{.slot = slot, .type = place.type, .needs_numbers = numbers_other_elements_ && !place.input};
-  if (uses_positions_) carried.beside = Carried::Beside::position;
-  if (place.path.empty()) carried.beside = Carried::Beside::ordinal;
+  if (uses_positions_ && !place.path.empty()) carried.beside = Carried::Beside::position;
+  if (place.input && place.path.empty()) carried.beside = Carried::Beside::ordinal;
   return carried;
 }
 

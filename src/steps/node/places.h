@@ -11,7 +11,7 @@ class SlotPlaces {
  public:
   explicit SlotPlaces(const BoundStep& step);
 
-  // How a slot that stands on a record or an element is carried to a later stage, but for its usage.
+  // How a slot that stands on a record, an element or a struct is carried to a later stage, but for its usage.
   [[nodiscard]] Carried carried(Slot slot) const;
   // Inputs past the step's own are those of its inner stages.
   [[nodiscard]] std::vector<ValuePath> numbered_paths(std::size_t input) const;

@@ -202,8 +202,11 @@ class SourceBinder {
 
   // A struct gives one row, or none where it is null.
   void stand_on_struct() {
-    const Level& level = descent_.levels.emplace_back(
-        Level{.slot = step_->new_slot(), .type = one_struct_->type, .label = one_struct_->name, .owner = scope_});
+    const Level& level = descent_.levels.emplace_back(Level{.slot = step_->new_slot(),
+                                                            .type = one_struct_->type,
+                                                            .label = one_struct_->name,
+                                                            .owner = scope_,
+                                                            .is_lone_struct = true});
     const ExprPtr is_null = make_call("ISNULL", {one_struct_}, syntax_->span);
     bound_.side.ops.push_back({Filter{make_call("NOT", {is_null}, syntax_->span)}});
     bound_.side.ops.push_back({Compute{level.slot, one_struct_}});

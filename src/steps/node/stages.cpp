@@ -13,10 +13,12 @@ namespace {
 // Rows, and the operations that have made them from an input's records. That is what a side is.
 using Stream = Side;
 
+// The stream has no fields yet, so all that it computes is a source that is a struct.
 void add_bound_slots(const Stream& stream, std::vector<Slot>& slots) {
   if (stream.input) slots.push_back(stream.record);
   for (const Op& op : stream.ops) {
     if (const auto* expansion = std::get_if<Expansion>(&op.what)) slots.push_back(expansion->element);
+    if (const auto* one_struct = std::get_if<Compute>(&op.what)) slots.push_back(one_struct->slot);
     const auto* join = std::get_if<Join>(&op.what);
     if (join != nullptr && !only_filters(join->kind)) add_bound_slots(join->side, slots);
   }
