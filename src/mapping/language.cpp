@@ -71,6 +71,9 @@ class Language::Expander {
       return {.span = syntax.span, .value = language_->params_.value(syntax.name, syntax.span)};
     }
     if (syntax.form == Syntax::Form::name && caller != nullptr) {
+      if (equal_ignoring_case(syntax.name, "SYSDATE") && !find_name(caller->function->args, syntax.name)) {
+        return {.form = Syntax::Form::call, .span = syntax.span, .name_span = syntax.name_span, .name = "SYSDATE"};
+      }
       return expand(caller->call->args[argument_index(syntax, *caller->function)], caller->outer, depth);
     }
     if (const UserFunction* function = syntax.form == Syntax::Form::call ? find(syntax.name) : nullptr) {
@@ -114,6 +117,7 @@ class Language::Expander {
       throw mapping_error("recursion", call.span, fmt::format("the function {} calls itself", function.name.value))
           .with_hint("functions cannot recurse");
     }
+    if (call.distinct) throw mapping_error("misplaced-distinct", call.span, "DISTINCT stands only in an aggregate");
     if (call.args.size() == function.args.size()) return;
     throw mapping_error("argument-count", call.span,
                         fmt::format("{}({}) takes {}, but is given {}", function.name.value, join(function.args, ", "),
