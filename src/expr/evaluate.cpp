@@ -128,10 +128,12 @@ FramePtr Evaluator::filter(const Expr& condition, const FramePtr& frame) const {
 }
 
 Error Evaluator::row_error(const BadValue& bad, const Expr& expr, const Frame& frame) const {
+  return error_in_record("bad-value", bad, expr.span, frame.ordinal(bad.row, &expr), *context_);
+}
+
+Error error_in_record(std::string code, const BadValue& bad, const Span& span, Ordinal record, const Context& context) {
   const std::string message = bad.path.empty() ? bad.message : fmt::format("{}, at {}", bad.message, bad.path);
-  return data_error("bad-value", message, expr.span)
-      .with_hint(bad.hint)
-      .with_place(context_->place_of(frame.ordinal(bad.row, &expr)));
+  return data_error(std::move(code), message, span).with_hint(bad.hint).with_place(context.place_of(record));
 }
 
 Column evaluate_constant(const Expr& expr, Context& context) { return Evaluator(context).values(expr, unit_frame()); }

@@ -39,6 +39,9 @@ class Evaluator {
   Warnings warnings_;
 };
 
+// `bad` as a data error that points at `span` in the mapping, and at the source record.
+Error error_in_record(std::string code, const BadValue& bad, const Span& span, Ordinal record, const Context& context);
+
 // The one value of an expression that reads no slot.
 Column evaluate_constant(const Expr& expr, Context& context);
 

@@ -26,8 +26,6 @@ class ColumnsStage {
   // Each field of the row, under its own name.
   void add_row_fields();
   [[nodiscard]] std::vector<Field> row_fields() const;
-  // Only the rows for which it is true go on.
-  void keep_where(ExprPtr condition) { ops_.push_back({Filter{std::move(condition)}}); }
 
   // For Catalog::add_inner_stage or add_output.
   Stage finish(std::string output) &&;

@@ -1,5 +1,6 @@
 #include "steps/extract/rows.h"
 
+#include "expr/evaluate.h"
 #include "values/cast.h"
 #include "values/gather.h"
 #include "values/path/query.h"
@@ -89,9 +90,7 @@ class Harvest {
 };
 
 Error row_error(const BadValue& bad, const Span& span, const Batch& batch, const Context& context) {
-  return data_error("bad-value", bad.path.empty() ? bad.message : bad.message + ", at " + bad.path, span)
-      .with_hint(bad.hint)
-      .with_place(context.place_of(ordinal_at(batch.ordinals, bad.row)));
+  return error_in_record("bad-value", bad, span, ordinal_at(batch.ordinals, bad.row), context);
 }
 
 // Turns a fault in a value's match into one in its document. Paths are costly, so only now are they made.

@@ -1,5 +1,7 @@
 #include "steps/flatten/operator.h"
 
+#include "expr/evaluate.h"
+
 namespace treefold {
 namespace {
 
@@ -41,9 +43,8 @@ class FlattenTransform final : public Transform {
     try {
       return unfold(batch.size(), arrays, flattening_->rules);
     } catch (const BadValue& bad) {
-      throw data_error("exploding-product", bad.message, flattening_->span)
-          .with_hint(bad.hint)
-          .with_place(context_->place_of(ordinal_at(batch.ordinals, bad.row)));
+      throw error_in_record("exploding-product", bad, flattening_->span, ordinal_at(batch.ordinals, bad.row),
+                            *context_);
     }
   }
 

@@ -2,6 +2,7 @@
 // The engine numbers those rows through the whole dataset, and the second stage turns the distances into ids.
 #include "steps/hierarchy/edges.h"
 
+#include "expr/evaluate.h"
 #include "steps/batchwise.h"
 #include "steps/hierarchy/document_nodes.h"
 #include "steps/hierarchy/mode.h"
@@ -126,10 +127,7 @@ void bind_edges(const YamlEntry& step, Catalog& catalog) {
     try {
       return depth_first(list_nodes(batch.records, children.value, node), batch, listed);
     } catch (const BadValue& bad) {
-      throw data_error("bad-node", bad.path.empty() ? bad.message : fmt::format("{}, at {}", bad.message, bad.path),
-                       children.span)
-          .with_hint(bad.hint)
-          .with_place(context.place_of(ordinal_at(batch.ordinals, bad.row)));
+      throw error_in_record("bad-node", bad, children.span, ordinal_at(batch.ordinals, bad.row), context);
     }
   };
   const std::string inner = step.key.value + " (nodes)";

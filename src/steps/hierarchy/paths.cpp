@@ -1,5 +1,6 @@
 // The mode `paths`: a row for each path, with quantities multiplied down it and aggregates rolled up from below.
 #include "expr/coerce.h"
+#include "expr/evaluate.h"
 #include "steps/hierarchy/path_batch.h"
 #include "steps/hierarchy/quantity.h"
 #include "steps/hierarchy/rollup.h"
@@ -55,9 +56,8 @@ class PathsScan final : public ModeScan {
     try {
       product_->enter(walk_.level(), walk_.last().row);
     } catch (const BadValue& bad) {
-      throw data_error("bad-value", bad.message, paths_->quantity_span)
-          .with_hint(bad.hint)
-          .with_place(context_->place_of(ordinal_at(hierarchy().rows.ordinals, walk_.last().row)));
+      throw error_in_record("bad-value", bad, paths_->quantity_span,
+                            ordinal_at(hierarchy().rows.ordinals, walk_.last().row), *context_);
     }
   }
 
