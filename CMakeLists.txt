@@ -15,6 +15,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-array-bou
 # In a unit of several files, GCC takes each for a header.
 add_compile_options(-Wno-subobject-linkage)
 
+# The loader looks for each symbol in every library in turn, and re2 alone would put 65 before the common ones.
+add_link_options(LINKER:--as-needed)
+
 option(TREEFOLD_PYTHON "Build the Python package" ON)
 option(TREEFOLD_TESTS "Build the tests" ON)
 
@@ -32,8 +35,10 @@ find_library(AZURE_COMMON azure-storage-common REQUIRED)
 find_library(AZURE_CORE azure-core REQUIRED)
 find_library(LIBPQ pq REQUIRED)
 find_library(SQLITE sqlite3 REQUIRED)
-# What is installed finds these libraries where the build did.
+# What is installed finds these libraries where the build did. CMake's own path for the build has an empty entry, which
+# would stand for the working directory.
 cmake_path(GET UTF8PROC PARENT_PATH CMAKE_INSTALL_RPATH)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 if(TREEFOLD_TESTS)
   find_package(GTest REQUIRED)

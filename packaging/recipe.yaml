@@ -25,7 +25,6 @@ requirements:
     - cmake 4.4.*
     - ninja 1.13.*
     - nodejs 22.*
-    - nodejs 22.*
   host:
     - python 3.12.*
     - pip
