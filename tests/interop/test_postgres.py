@@ -181,9 +181,12 @@ def test_modes(treefold: Treefold, db: Database) -> None:
 
 def test_nothing_is_rounded_or_cut_to_fit(treefold: Treefold, db: Database) -> None:
     db("CREATE TABLE t (n numeric(5,2), ns numeric(5,2)[], f real, d float8, at timestamp(0), s varchar(2), i int2)")
+    db("ALTER TABLE t ADD wide numeric(50,2), ADD wides numeric(50,2)[]")
     misfits = {
         "n": 1.005,
         "ns": [1.005],
+        "wide": 1.005,
+        "wides": [1.005],
         "f": 0.123456789,
         "d": 2**53 + 1,
         "at": "2020-01-01T00:00:00.5",

@@ -32,6 +32,22 @@ std::vector<std::string> names_of(const std::vector<TableColumn>& columns) {
   return names;
 }
 
+namespace {
+
+// One whose values the column keeps as they are.
+TypePtr unrounded_type(const TableColumn& column, int places, const TablePlan& plan) {
+  if (places < 0) {
+    throw mapping_error(
+        "bad-option", plan.name.span,
+        fmt::format("the column {} has a negative scale, and would round whole numbers", excerpt(column.name)))
+        .with_hint("give the column a scale of 0, or leave the field out");
+  }
+  const TypePtr number = decimal_type(kMaxPrecision, std::min<int>(places, kMaxPrecision));
+  return column.holds == TableColumn::Holds::number_arrays ? array_type(number) : number;
+}
+
+}  // namespace
+
 std::vector<TableColumn> match_columns(const TablePlan& plan, const std::vector<TableColumn>& existing,
                                        TypePtr (*own_type)(const TypePtr&)) {
   const std::vector<std::string> names = names_of(existing);
@@ -46,7 +62,9 @@ std::vector<TableColumn> match_columns(const TablePlan& plan, const std::vector<
     }
     taken[*found] = true;
     columns.push_back(existing[*found]);
-    if (!columns.back().declared) columns.back().declared = own_type(field.type);
+    TableColumn& column = columns.back();
+    if (!column.declared)
+      column.declared = column.places ? unrounded_type(column, *column.places, plan) : own_type(field.type);
   }
   return columns;
 }

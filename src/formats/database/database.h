@@ -22,7 +22,8 @@ struct TableColumn {
   TypePtr declared;          // null if it has no type, or none of ours
   bool is_enforced = false;  // otherwise the values decide, and `declared` stands only if all of them fit it
   Holds holds = Holds::anything;
-  bool is_float = false;  // of 32 bits
+  bool is_float = false;      // of 32 bits
+  std::optional<int> places;  // to which the database rounds `numbers` and `number_arrays`
 };
 
 struct Selection {

@@ -35,13 +35,17 @@ enum Builtin : Oid {
 
 constexpr int kHeaderBytes = 4;  // that a type modifier counts
 
+// It has 11 bits, with a sign.
+std::optional<int> numeric_scale(int modifier) {
+  if (modifier < kHeaderBytes) return std::nullopt;
+  return static_cast<int>((static_cast<unsigned>(modifier - kHeaderBytes) & 0x7FFU) ^ 0x400U) - 0x400;
+}
+
 // Null for one without a precision, or with a scale that ours lack.
 TypePtr numeric_type(int modifier) {
-  if (modifier < kHeaderBytes) return nullptr;
-  const auto packed = static_cast<unsigned>(modifier - kHeaderBytes);
-  const int precision = static_cast<int>(packed >> 16U);
-  const int scale = static_cast<int>(packed & 0xFFFFU);
-  return precision <= kMaxPrecision && scale <= precision ? decimal_type(precision, scale) : nullptr;
+  const int scale = numeric_scale(modifier).value_or(-1);
+  const int precision = static_cast<int>(static_cast<unsigned>(modifier - kHeaderBytes) >> 16U);
+  return scale >= 0 && scale <= precision && precision <= kMaxPrecision ? decimal_type(precision, scale) : nullptr;
 }
 
 TypePtr plain_type_of(Oid type, int modifier) {
@@ -109,7 +113,8 @@ ResultColumn array_column(const Structure& structure, int modifier) {
   if (structure.element == kBytea) element = plain_type(Kind::string);
   return {{.declared = element ? array_type(element) : nullptr,
            .holds = element ? Holds::json : Holds::number_arrays,
-           .is_float = structure.element == kFloat4},
+           .is_float = structure.element == kFloat4,
+           .places = element ? std::nullopt : numeric_scale(modifier)},
           "to_json({})"};
 }
 
@@ -122,7 +127,7 @@ ResultColumn column_of(Oid type, int modifier, const Structure& structure) {
             StoredCell::Form::numeral};
   }
   const TypePtr declared = plain_type_of(type, modifier);
-  if (!declared) return {{.holds = Holds::numbers}, "{}", StoredCell::Form::numeral};
+  if (!declared) return {{.holds = Holds::numbers, .places = numeric_scale(modifier)}, "{}", StoredCell::Form::numeral};
   ResultColumn column{{.declared = declared, .is_enforced = true, .is_float = type == kFloat4}};
   if (type == kBool) column.selection = "{}::text";
   if (type == kBytea) column.form = StoredCell::Form::blob;
