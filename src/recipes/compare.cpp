@@ -96,10 +96,13 @@ Records exact_lines(std::string_view text) {
 Records csv_rows(std::string_view text) {
   Records rows{"row"};
   std::vector<std::string> cells(1);
+  std::vector<std::size_t> empty_texts;
   bool in_quotes = false;
   for (const std::string& line : lines(text).texts) {
     for (std::size_t at = 0; at < line.size(); ++at) {
       if (line[at] == '"' && (!in_quotes || line[at + 1] != '"')) {
+        // Empty text is not null, so it keeps its quotes.
+        if (in_quotes && cells.back().empty()) empty_texts.push_back(cells.size() - 1);
         in_quotes = !in_quotes;
       } else if (line[at] == ',' && !in_quotes) {
         cells.emplace_back();
@@ -116,6 +119,7 @@ Records csv_rows(std::string_view text) {
       if (cell.find_first_of(",\"\n") != std::string::npos) cell = enclose(cell, '"');
       if (cell.find_first_of("eE") == std::string::npos) cell = plain_number(cell);
     }
+    for (const std::size_t cell : std::exchange(empty_texts, {})) cells[cell] = "\"\"";
     rows.texts.push_back(join(cells, ","));
     cells = {""};
   }
