@@ -260,7 +260,7 @@ def test_an_executor_is_killed(spark: SparkSession, tmp_path: Path) -> None:
 
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(both_outcomes, spark, folder, partitions=4)
-        while not (list(tmp_path.glob("shop-spark/.treefold-*/*/docs*")) or running.done()):
+        while not (list(tmp_path.glob("shop-spark/.treefold-*/*/*/docs*")) or running.done()):
             time.sleep(0.01)
         assert tracker.getActiveJobsIds()
         os.kill(victim, signal.SIGKILL)

@@ -28,8 +28,10 @@ PartFiles::PartFiles(const Text& path, bool creates_parents, Context& context)
   fs::path folder = fs::path(first).parent_path();
   std::error_code unknown;
   while (creates_parents && folder.has_relative_path() && !fs::exists(folder, unknown)) folder = folder.parent_path();
-  staging_ = folder / fmt::format(".treefold-{}.parts", random_name());
+  staging_ = hidden_folder_.emplace(folder, first).new_path();
   if (mkdir(staging_.c_str(), ACCESSPERMS) != 0) throw system_error("write", first);
+  // The executors may be other users.
+  fs::permissions(fs::path(staging_).parent_path(), fs::status(staging_, unknown).permissions(), unknown);
 }
 
 PartFiles::~PartFiles() {

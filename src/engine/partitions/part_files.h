@@ -7,6 +7,7 @@
 #include "base/span.h"
 #include "engine/partitions/messages.h"
 #include "formats/target_path.h"
+#include "storage/staging.h"
 
 namespace treefold::partitions {
 
@@ -30,6 +31,7 @@ class PartFiles {
   TargetPath path_;
   Span span_;
   Context* context_;
+  std::optional<Staging> hidden_folder_;
   std::string staging_;
   std::map<std::size_t, StagedFiles> staged_;
 };
