@@ -58,6 +58,9 @@ void match_below(const fs::path& base, std::span<const fs::path> parts, std::vec
   const fs::path& part = parts.front();
   std::error_code error;
   if (fs::exists(base / part, error)) return match_below(base / part, parts.subspan(1), found);
+  if (error == std::errc::permission_denied) {
+    throw resource_error("file", fmt::format("cannot look into {}: {}", base.string(), error.message()));
+  }
   if (!has_wildcard(part.native())) return;
   const bool any_depth = part == "**";
   if (any_depth && parts.size() > 1) match_below(base, parts.subspan(1), found);
