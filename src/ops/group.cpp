@@ -143,4 +143,12 @@ Vec<Offset> segment_offsets(RowSpan segment_of, std::size_t segments) {
   return offsets;
 }
 
+Rows segment_numbers(std::span<const Offset> offsets) {
+  Rows numbers(static_cast<std::size_t>(offsets.back()));
+  for (std::size_t index = 0; index + 1 < offsets.size(); ++index) {
+    std::fill(numbers.data() + offsets[index], numbers.data() + offsets[index + 1], static_cast<Row>(index));
+  }
+  return numbers;
+}
+
 }  // namespace treefold

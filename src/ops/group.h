@@ -27,5 +27,7 @@ struct Segments {
 Segments segment_rows(RowSpan segment_of, std::size_t segments, std::size_t threads = 1);
 // The offsets alone, for rows that are in the order of their segments.
 Vec<Offset> segment_offsets(RowSpan segment_of, std::size_t segments);
+// The reverse: for each row, the number of its segment.
+Rows segment_numbers(std::span<const Offset> offsets);
 
 }  // namespace treefold

@@ -31,14 +31,6 @@ double quotient(long double dividend, long double divisor) {
   return static_cast<double>(dividend / divisor);
 }
 
-Rows segment_numbers(Bounds bounds) {
-  Rows numbers(static_cast<std::size_t>(bounds.back()));
-  for (std::size_t index = 0; index + 1 < bounds.size(); ++index) {
-    std::fill(numbers.data() + bounds[index], numbers.data() + bounds[index + 1], static_cast<Row>(index));
-  }
-  return numbers;
-}
-
 void fail_at(std::size_t row, std::string message, std::string hint) {
   BadValue bad(std::move(message), std::move(hint));
   bad.row = row;

@@ -41,9 +41,6 @@ const Type& convert_to_number(Expr& call, std::size_t arg);
 // Rounded only once where doubles hold both sides.
 double quotient(long double dividend, long double divisor);
 
-// For each row, the number of its segment.
-Rows segment_numbers(Bounds bounds);
-
 // The rows of one segment.
 struct Segment {
   Segment(Bounds bounds, std::size_t index)

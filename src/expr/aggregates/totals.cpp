@@ -1,4 +1,6 @@
 // COUNT, SUM, AVG, ANY and ALL.
+#include <cmath>
+
 #include "expr/aggregates/binders.h"
 #include "expr/typing.h"
 #include "values/number.h"
@@ -47,6 +49,18 @@ template <class T>
                       type.kind == Kind::integer ? "decimal(38,0)" : "double"));
 }
 
+// An infinity among the values passes through.
+void refuse_overflow(const Column& column, const Segment& segment) {
+  double sum = 0;
+  segment.each_present(column, [&](std::size_t row) {
+    const auto value = column.at<double>(row);
+    if (std::isfinite(sum) && std::isfinite(value) && std::isinf(sum + value)) {
+      fail_at(row, "the sum overflows double when it adds " + show_value(column, row), "scale the values down first");
+    }
+    sum += value;
+  });
+}
+
 // `finish(sum, count, column, segment, out)` adds the result of a segment that has values.
 template <class T, class Finish>
 Reducer summing(const TypePtr& type, Finish finish) {
@@ -57,6 +71,9 @@ Reducer summing(const TypePtr& type, Finish finish) {
       SumOf<T> sum;
       const std::size_t count = segment.each_present(column, [&](std::size_t row) { sum.add(values[row]); });
       if (count == 0) return out.push_missing();
+      if constexpr (std::is_same_v<T, double>) {
+        if (std::isinf(sum.value())) refuse_overflow(column, segment);
+      }
       finish(sum, count, column, segment, out);
     });
   };

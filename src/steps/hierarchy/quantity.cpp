@@ -1,5 +1,7 @@
 #include "steps/hierarchy/quantity.h"
 
+#include <cmath>
+
 #include "base/errors.h"
 #include "values/number.h"
 #include "values/type_text.h"
@@ -31,7 +33,11 @@ void PathProduct::multiply(Product& product, Row row) const {
   product.is_null = product.is_null || quantities_->is_missing(row);
   if (product.is_null) return;
   if (type_->kind == Kind::real) {
-    product.real *= quantities_->at<double>(row);
+    const auto factor = quantities_->at<double>(row);
+    if (std::isfinite(product.real) && std::isfinite(factor) && std::isinf(product.real * factor)) {
+      throw BadValue("the product of the quantities down to this row overflows double", "scale the values down first");
+    }
+    product.real *= factor;
     return;
   }
   Int128 factor = quantities_->digits(row);

@@ -1,5 +1,7 @@
 #include "steps/hierarchy/subtree_aggregate.h"
 
+#include <cmath>
+
 #include "expr/aggregates/binders.h"
 #include "ops/sort.h"
 #include "values/number.h"
@@ -94,7 +96,9 @@ class Preparation {
     const auto total = fold(hierarchy_->tree, own, [](Total<Number>& sum, const Total<Number>& more) {
       sum.count += more.count;
       if constexpr (std::is_same_v<Number, double>) {
+        const bool were_finite = std::isfinite(sum.sum) && std::isfinite(more.sum);
         sum.sum += more.sum;
+        sum.overflows |= (were_finite && std::isinf(sum.sum)) || more.overflows;
       } else {
         sum.overflows |= __builtin_add_overflow(sum.sum, more.sum, &sum.sum) || more.overflows;
       }
@@ -114,6 +118,9 @@ class Preparation {
       const auto unit = static_cast<long double>(power_of_ten(arg().type->scale));
       out.push(aggregates::quotient(static_cast<long double>(total.sum), unit * static_cast<long double>(total.count)));
     } else if constexpr (std::is_same_v<Number, double>) {
+      if (total.overflows) {
+        throw row_error(row, "the sum of this row and those below it overflows double", "scale the values down first");
+      }
       out.push(total.sum);
     } else if (!total.overflows && fits(total.sum, out.type())) {
       out.push_digits(total.sum);

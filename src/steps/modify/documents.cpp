@@ -1,5 +1,6 @@
 #include "steps/modify/documents.h"
 
+#include "expr/evaluate.h"
 #include "steps/shuffle/groups.h"
 #include "values/cast.h"
 
@@ -7,10 +8,6 @@ namespace treefold {
 namespace {
 
 constexpr std::size_t kRowsBetweenCancelChecks = 256;
-
-Error row_error(const BadValue& bad, const Span& span, Ordinal ordinal, const Context& context) {
-  return data_error("bad-value", bad.message, span).with_hint(bad.hint).with_place(context.place_of(ordinal));
-}
 
 Column edit_documents(const Modification& modification, const Column& documents, const Batch& rows, RowSpan first_rows,
                       Context& context) {
@@ -36,8 +33,8 @@ Column edit_documents(const Modification& modification, const Column& documents,
         document.push(kRootNode, edited);
       }
     } catch (const BadValue& bad) {
-      throw row_error(bad, row < end ? editor.edit().path.text.span : modification.span,
-                      ordinal_at(rows.ordinals, std::min(row, end - 1)), context);
+      throw error_in_record("bad-value", bad, row < end ? editor.edit().path.text.span : modification.span,
+                            ordinal_at(rows.ordinals, std::min(row, end - 1)), context);
     }
     if (document.had_repeated_key()) {
       context.warn(repeated_key_warning(modification.span), 1, ordinal_at(rows.ordinals, first_rows[group]));
@@ -57,7 +54,7 @@ Column make_records(const Modification& modification, const Batch& rows, RowSpan
   try {
     documents = as_documents(documents);
   } catch (const BadValue& bad) {
-    throw row_error(bad, modification.span, ordinal_at(rows.ordinals, first_rows[bad.row]), context);
+    throw error_in_record("bad-value", bad, modification.span, ordinal_at(rows.ordinals, first_rows[bad.row]), context);
   }
   documents = edit_documents(modification, documents, rows, first_rows, context);
   return struct_column(modification.output, first_rows.size(), std::move(fields));

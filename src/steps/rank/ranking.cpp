@@ -24,11 +24,7 @@ std::vector<SortKey> sort_keys(const Ranking& ranking, const Column& rows) {
 // Each group's rows lie together, between two of `offsets`.
 Ranked rank_rows(const Ranking& ranking, std::span<const SortKey> keys, std::span<const Offset> offsets) {
   const auto size = static_cast<std::size_t>(offsets.back());
-  Rows group_of(size);
-  for (Row group = 0; group + 1 < offsets.size(); ++group) {
-    std::fill(group_of.begin() + offsets[group], group_of.begin() + offsets[group + 1], group);
-  }
-  const Rows sorted = sort_rows(keys, size, group_of);
+  const Rows sorted = sort_rows(keys, size, segment_numbers(offsets));
   const Column encoded = encode_keys(keys, size);
   Ranked ranked;
   for (std::size_t group = 0; group + 1 < offsets.size(); ++group) {

@@ -88,6 +88,7 @@ TEST(Aggregates, NameWhatTheyRefuse) {
       {"SUM",
        {{"decimal(38,0)", "[[9e37, 9e37, 9e37, 9e37]]"}},
        "1: SUM overflows decimal(38,0) when it adds 90000000000000000000000000000000000000"},
+      {"SUM", {{"double", "[[1e308, 1, 1e308]]"}}, "2: the sum overflows double when it adds 1e+308"},
       {"COLLECT_MAP",
        {{"integer", "[[7], [7, 7]]"}, {"integer", "[[1], [2, 3]]"}},
        "2: COLLECT_MAP got the key 7 twice"},
