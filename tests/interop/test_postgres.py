@@ -196,9 +196,13 @@ def test_nothing_is_rounded_or_cut_to_fit(treefold: Treefold, db: Database) -> N
     for column, value in [*misfits.items(), ("s", "\0")]:
         write(treefold, db, json.dumps({column: value}), "--out-mode", "append", exit_code=1)
     write(
-        treefold, db, '{"n":1.5,"ns":[1],"f":0.1,"d":3,"at":"2020-01-01T00:00:01","s":7,"i":2}', "--out-mode", "append"
+        treefold,
+        db,
+        '{"n":1.5,"ns":[1],"f":0.1,"d":3,"at":"2020-01-01T00:00:01","s":7,"i":2,"wide":1.5,"wides":[2]}',
+        "--out-mode",
+        "append",
     )
-    assert db("SELECT * FROM t") == ["1.50|{1.00}|0.1|3|2020-01-01 00:00:01|7|2"]
+    assert db("SELECT * FROM t") == ["1.50|{1.00}|0.1|3|2020-01-01 00:00:01|7|2|1.50|{2.00}"]
     assert "1 to 63 bytes" in write(treefold, db, json.dumps({"x" * 64: 1}), "--out-mode", "replace", exit_code=2)
 
 

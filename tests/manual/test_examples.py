@@ -79,8 +79,8 @@ def whole_mapping(text: str, folder: Path, output_format: str) -> str:
         last = re.findall(r"^  (\w+):", text, re.M)[-1]
         text += f"targets: {{{last}: {{path: '-', format: {output_format}}}}}\n"
     if not text.startswith("sources:"):
-        files = [file for file in folder.iterdir() if file.suffix in (".csv", ".ndjson")]
-        used = [f"{file.stem}: {file.name}" for file in files if re.search(rf"[:,\[] ?\s*{file.stem}\b", text)]
+        files = {file.stem: file.name for pattern in ("*.csv", "*.ndjson") for file in folder.glob(pattern)}
+        used = [f"{stem}: {name}" for stem, name in files.items() if re.search(rf"\b{stem}\b", text)]
         text += f"sources: {{{', '.join(used)}}}\n"
     params = [f"{name}: 1" for name in set(re.findall(r"\$\$(\w+)", text))]
     return f"treefold: 1\nparams: {{{', '.join(params)}}}\n{text}"
@@ -91,7 +91,7 @@ def without_times(text: str) -> str:
 
 
 @pytest.mark.parametrize(
-    "page", filter(has_examples, [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]), ids=lambda page: page.stem
+    "page", [*filter(has_examples, [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])], ids=lambda page: page.stem
 )
 def test_page(page: Path, tmp_path: Path) -> None:
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
