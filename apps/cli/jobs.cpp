@@ -90,14 +90,14 @@ FlagGroup recipe_flags() {
 }
 
 int run_recipe(const std::function<Mapping()>& make, const Arguments& arguments, Console& console) {
-  const Mapping mapping = reporting_failure(arguments, console, make);
+  Mapping mapping = reporting_failure(arguments, console, make);
   if (arguments.has("emit-mapping")) {
     console.print(text_without_secrets(mapping));
     return 0;
   }
   if (arguments.value("output").value_or("-") == "-" && isatty(STDOUT_FILENO) == 1) console.hide_progress();
   try {
-    return run_job([&] { return mapping; }, arguments, console);
+    return run_job([&] { return std::move(mapping); }, arguments, console);
   } catch (const Error& error) {
     throw with_flag_advice(error, arguments);
   }

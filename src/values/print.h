@@ -33,6 +33,12 @@ char* write_long_integer(char* out, std::int64_t value);
 }  // namespace detail
 
 inline char* write_integer(char* out, std::int64_t value) {
+  if (const auto small = static_cast<unsigned>(value); static_cast<std::uint64_t>(value) < 100) {
+    const unsigned has_tens = small >= 10 ? 1 : 0;
+    out[0] = static_cast<char>('0' + (small / 10));
+    out[has_tens] = static_cast<char>('0' + (small % 10));
+    return out + 1 + has_tens;
+  }
   if (static_cast<std::uint64_t>(value) >= detail::kEightDigits) return detail::write_long_integer(out, value);
   const std::uint64_t digits = detail::spread_digits(static_cast<std::uint64_t>(value));
   const unsigned zeros = static_cast<unsigned>(std::countr_zero(digits | (std::uint64_t{1} << 56U))) / 8;

@@ -128,7 +128,8 @@ class CellWriter {
       : cells_(std::move(cells)),
         kind_(cells_.type->layout() == Layout::bytes ? Kind::string : cells_.type->kind),
         quoting_(quoting),
-        may_need_quotes_(kind_ == Kind::string && quoting.applies_to_any(cells_)) {}
+        may_need_quotes_(kind_ == Kind::string && quoting.applies_to_any(cells_)),
+        shortcut_(find_shortcut()) {}
 
   // For all rows, each with a delimiter.
   [[nodiscard]] std::size_t most_bytes() const {
@@ -136,7 +137,26 @@ class CellWriter {
     return (cells_.all_bytes().size() * (may_need_quotes_ ? 2 : 1)) + (cells_.size * 3);
   }
 
-  char* write(char* out, std::size_t row) const {
+  [[gnu::always_inline]] char* write(char* out, std::size_t row) const {
+    if (shortcut_ == Shortcut::integers) return write_integer(out, cells_.at<std::int64_t>(row));
+    if (shortcut_ == Shortcut::bare_texts) {
+      const std::string_view text = cells_.text(row);
+      if (!text.empty()) return copy_padded(out, text.data(), text.size());
+    }
+    return write_any(out, row);
+  }
+
+ private:
+  // The commonest columns need no questions for each cell.
+  enum class Shortcut : std::uint8_t { none, integers, bare_texts };
+
+  [[nodiscard]] Shortcut find_shortcut() const {
+    if (cells_.states) return Shortcut::none;
+    if (kind_ == Kind::integer) return Shortcut::integers;
+    return kind_ == Kind::string && !may_need_quotes_ ? Shortcut::bare_texts : Shortcut::none;
+  }
+
+  [[gnu::noinline]] char* write_any(char* out, std::size_t row) const {
     if (cells_.is_missing(row)) return out;
     if (kind_ == Kind::integer) return write_integer(out, cells_.at<std::int64_t>(row));
     if (kind_ != Kind::string) return write_scalar(out, cells_, row, Zeros::keep);
@@ -145,11 +165,11 @@ class CellWriter {
     return copy_padded(out, text.data(), text.size());
   }
 
- private:
   Column cells_;
   Kind kind_;
   Quoting quoting_;
   bool may_need_quotes_;
+  Shortcut shortcut_;
 };
 
 class CsvWriter final : public Writer {
@@ -188,12 +208,14 @@ class CsvWriter final : public Writer {
     const std::shared_ptr<Bytes> text = buffers_.borrow();
     char* out = text->room(most_bytes);
     const char delimiter = delimiter_;
-    for (std::size_t row = 0; row < batch.size(); ++row) {
-      for (const CellWriter& writer : writers) {
+    // A write through `out` could change anything that is not a local, so that it would be read again.
+    const std::span<const CellWriter> in_turn = writers;
+    for (std::size_t row = 0, rows = batch.size(); row < rows; ++row) {
+      for (const CellWriter& writer : in_turn) {
         out = writer.write(out, row);
         *out++ = delimiter;
       }
-      out -= writers.empty() ? 0 : 1;
+      out -= in_turn.empty() ? 0 : 1;
       *out++ = '\n';
     }
     text->end_at(out);

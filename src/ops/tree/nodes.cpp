@@ -78,20 +78,23 @@ NumberedRows number_nodes(std::vector<Column> parents, std::vector<Column> child
                         ? number_texts(std::exchange(parents.front(), {}), std::exchange(children.front(), {}), threads)
                         : number_any(std::move(parents), std::move(children));
   Vec<Node> node_of(keys.places.size(), kNoNode);
-  Rows places;
-  places.reserve(node_of.size());
+  // Whether a key is new cannot be predicted, so it is noted either way, and one more place is needed.
+  Rows places(node_of.size() + 1);
+  Node nodes = 0;
   const auto renumber = [&](Row& number) {
     if (number == kNoRow) return;
-    if (node_of[number] == kNoNode) {
-      node_of[number] = static_cast<Node>(places.size());
-      places.push_back(keys.places[number]);
-    }
-    number = node_of[number];
+    const Node node = std::min(node_of[number], nodes);
+    node_of[number] = node;
+    places[nodes] = number;
+    nodes += node == nodes ? 1 : 0;
+    number = node;
   };
   for (std::size_t row = 0; row < keys.of_children.size(); ++row) {
     renumber(keys.of_parents[row]);
     renumber(keys.of_children[row]);
   }
+  places.resize(nodes);
+  for (Row& place : places) place = keys.places[place];
   return {std::move(keys.of_parents), std::move(keys.of_children), std::move(keys.parts), std::move(places)};
 }
 
