@@ -125,6 +125,12 @@ def compare(name: str, data: Path, args: argparse.Namespace) -> bool:
         peers["baseline"] = [str(args.bin.absolute()), "run", "baseline.yaml", "-q", *limit]
     contenders = {"treefold": [str(args.bin.absolute()), "run", "mapping.yaml", "-q", *limit], **peers}
 
+    if args.alone:
+        cost = time_in_turns({"treefold": contenders["treefold"]}, data, args.runs)["treefold"]
+        shutil.rmtree(data / "out")
+        print(f"{name}: {cost.seconds:.2f} s {cost.megabytes:.0f} MB")
+        return bool(cost.megabytes <= args.max_mb)
+
     answers = {who: answer_of(command, workload, data) for who, command in contenders.items()}  # also the warm-up
     if len(set(answers.values())) != 1:
         print(f"{name}: the answers differ: {answers}")
@@ -147,6 +153,7 @@ def main() -> int:
     parser.add_argument("--scale", type=float, default=1, help="1 is 5.1 million rows: 291 MB of CSV, 604 MB of JSON")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--memory-limit", help="for Treefold alone")
+    parser.add_argument("--alone", action="store_true", help="without the peers, and so without checking the answer")
     parser.add_argument("--min-ratio", type=float, default=0, help="exit 1 below this")
     parser.add_argument("--max-mb", type=float, default=float("inf"), help="exit 1 above this peak memory")
     args = parser.parse_args()
