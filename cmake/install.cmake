@@ -12,8 +12,9 @@ target_link_libraries(treefold PRIVATE ${layers})
 target_include_directories(treefold INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(treefold INTERFACE cxx_std_20)
+list(JOIN layers "," whole_layers)
 set_target_properties(treefold PROPERTIES
-  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE;${layers}"
+  LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,${whole_layers}
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
