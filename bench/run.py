@@ -4,7 +4,7 @@
 A workload is a folder here with mapping.yaml, the same job for the peers (duckdb.sql, with_PEER.py),
 and answer.sql, a checksum of the output. No contender is told the schema. The peers may write rows and array elements
 in any order, while Treefold keeps the input's. The peers and the data are set up once, in .cache/bench.
-A prepare.py makes an input of its own from the generated data.
+A prepare.py or prepare.sql makes an input of its own from the generated data.
 A baseline.yaml is one more peer: Treefold itself, reaching the same answer in a plainer way.
 """
 
@@ -17,12 +17,17 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 HERE = Path(__file__).resolve().parent
 CACHE = HERE.parent / ".cache" / "bench"
 PEERS = CACHE / "peers"
 DUCKDB = [str(PEERS / "bin/duckdb"), "-bail", "-csv", "-noheader", "-cmd", "SET autoinstall_known_extensions = false"]
+TABLES = HERE / "generate.sql"
+DOCUMENTS = HERE / "documents.sql"
 ORDERS_AT_SCALE_ONE = 1_000_000
+ORDERS_PER_CUSTOMER = 10
+CUSTOMERS_PER_PIECE = 200_000
 
 Command = list[str]
 
@@ -52,15 +57,30 @@ def install_peers() -> None:
     shutil.copyfile(recipe, PEERS / recipe.name)
 
 
+def write_output(command: Command, folder: Path, file: BinaryIO) -> None:
+    """Streams, because the peak memory of this process counts as that of every process it starts later."""
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        shutil.copyfileobj(process.stdout, file)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+
+
 def generate_data(scale: float) -> Path:
-    recipe = HERE / "generate.sql"
     data = CACHE / f"scale-{scale:g}"
-    if not is_made_from(data, recipe):
-        print(f"generating the data in {data}", file=sys.stderr)
-        data.mkdir(parents=True, exist_ok=True)
-        orders = f"SET VARIABLE n = {int(scale * ORDERS_AT_SCALE_ONE)}"
-        subprocess.run([*DUCKDB, "-cmd", orders, "-f", recipe], cwd=data, check=True)
-        shutil.copyfile(recipe, data / recipe.name)
+    if all(is_made_from(data, recipe) for recipe in (TABLES, DOCUMENTS)):
+        return data
+    print(f"generating the data in {data}", file=sys.stderr)
+    shutil.rmtree(data, ignore_errors=True)
+    data.mkdir(parents=True)
+    orders = int(scale * ORDERS_AT_SCALE_ONE)
+    subprocess.run([*DUCKDB, "-cmd", f"SET VARIABLE n = {orders}", "-f", TABLES], cwd=data, check=True)
+    with (data / "docs.ndjson").open("ab") as documents:
+        for before in range(0, orders // ORDERS_PER_CUSTOMER, CUSTOMERS_PER_PIECE):
+            piece = f"SET VARIABLE first = {before + 1}; SET VARIABLE last = {before + CUSTOMERS_PER_PIECE}"
+            write_output([*DUCKDB, "-cmd", piece, "-f", str(DOCUMENTS)], data, documents)
+    for recipe in (TABLES, DOCUMENTS):
+        shutil.copy(recipe, data)
     return data
 
 
@@ -68,14 +88,13 @@ def prepare(workload: Path, data: Path) -> None:
     """Makes the inputs that only this workload reads."""
     stamp = data / workload.name
     for recipe in workload.glob("prepare.*"):
-        if is_made_from(stamp, recipe) and is_made_from(stamp, HERE / "generate.sql"):
+        if is_made_from(stamp, recipe):
             continue
         print(f"preparing the input of {workload.name}", file=sys.stderr)
         program = [*DUCKDB, "-f"] if recipe.suffix == ".sql" else [str(PEERS / "bin/python")]
         subprocess.run([*program, recipe], cwd=data, check=True)
         stamp.mkdir(exist_ok=True)
         shutil.copy(recipe, stamp)
-        shutil.copy(HERE / "generate.sql", stamp)
 
 
 def peers_of(workload: Path) -> dict[str, Command]:
