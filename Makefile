@@ -8,7 +8,7 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_f
 CMAKE := $(ENV)/bin/cmake
 CTEST := $(ENV)/bin/ctest
 
-.PHONY: all demo python install package test test-all test-packages sanitize fuzz lint format bench clean
+.PHONY: all demo python install package test test-all test-packages sanitize races fuzz lint format bench clean
 
 all: build/build.ninja
 	$(CMAKE) --build --preset release --target treefold_cli
@@ -44,10 +44,10 @@ test-all: all
 test-packages: $(ENV)/.ready
 	$(ENV)/bin/pytest -q tests/packages/test_packages.py
 
-sanitize: $(ENV)/.ready
-	$(CMAKE) --preset sanitize
-	$(CMAKE) --build --preset sanitize
-	$(CTEST) --preset sanitize
+sanitize races: $(ENV)/.ready
+	$(CMAKE) --preset $@
+	$(CMAKE) --build --preset $@
+	$(CTEST) --preset $@
 
 # make fuzz FUZZ_SECONDS=60 FUZZ_TARGETS='avro csv'
 FUZZ_SECONDS ?= 300
