@@ -3,15 +3,17 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <mutex>
 
 #include "base/errors.h"
+#include "storage/free_space.h"
 
 namespace treefold {
 namespace {
 
-// Extents start on a block of the file system, so that all of one can be given back.
+// Extents start on a block of the file system, so that writing one does not read its neighbours.
 constexpr std::size_t kBlockBytes = 4096;
 
 std::size_t whole_blocks(std::size_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
@@ -29,38 +31,16 @@ void transfer_all(const Descriptor& file, std::span<Byte> bytes, off_t at, std::
   }
 }
 
-class FileSpan final : public SpilledBytes {
- public:
-  FileSpan(const Descriptor& file, off_t start, std::size_t size) : file_(&file), start_(start), size_(size) {}
-  FileSpan(const FileSpan&) = delete;
-  FileSpan& operator=(const FileSpan&) = delete;
-  // A file system without holes keeps the space until the run ends.
-  ~FileSpan() override {
-    fallocate(file_->number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, start_, static_cast<off_t>(size_));
-  }
-
-  void read(std::size_t offset, std::span<char> out) const override {
-    transfer_all(*file_, out, start_ + static_cast<off_t>(offset), "read", pread);
-  }
-
- private:
-  const Descriptor* file_;
-  off_t start_;
-  std::size_t size_;
-};
-
+// Freed space is written over rather than handed back to the file system, which waits for the disk to punch a hole.
 class FileSpill final : public Spill {
  public:
   explicit FileSpill(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   std::shared_ptr<const SpilledBytes> write(std::string_view bytes) override {
     try {
-      std::unique_lock lock(mutex_);
-      if (!file_) file_ = std::make_unique<Descriptor>(temporary_file(folder_));
-      const off_t start = std::exchange(end_, end_ + static_cast<off_t>(whole_blocks(bytes.size())));
-      lock.unlock();
-      transfer_all(*file_, std::span(bytes), start, "write", pwrite);
-      return std::make_shared<FileSpan>(*file_, start, whole_blocks(bytes.size()));
+      auto extent = std::make_shared<Extent>(*this, whole_blocks(bytes.size()));
+      extent->transfer(0, std::span(bytes), "write", pwrite);
+      return extent;
     } catch (const Error& error) {
       throw error.with_hint(
           "what does not fit in memory goes there: choose another --temp-dir, or raise --memory-limit");
@@ -68,10 +48,43 @@ class FileSpill final : public Spill {
   }
 
  private:
+  class Extent final : public SpilledBytes {
+   public:
+    Extent(FileSpill& spill, std::size_t size) : spill_(&spill) {
+      const std::scoped_lock lock(spill.mutex_);
+      if (!spill.file_) spill.file_ = std::make_unique<Descriptor>(temporary_file(spill.folder_));
+      stretches_ = spill.space_.take(size);
+    }
+    Extent(const Extent&) = delete;
+    Extent& operator=(const Extent&) = delete;
+    ~Extent() override {
+      const std::scoped_lock lock(spill_->mutex_);
+      for (const FreeSpace::Stretch& stretch : stretches_) spill_->space_.give_back(stretch);
+      if (spill_->space_.is_all_free()) spill_->file_.reset();
+    }
+
+    void read(std::size_t offset, std::span<char> out) const override { transfer(offset, out, "read", pread); }
+
+    template <class Byte, class Transfer>
+    void transfer(std::size_t offset, std::span<Byte> bytes, std::string_view action, Transfer call) const {
+      for (const auto& [start, size] : stretches_) {
+        const std::size_t skipped = std::min(offset, size);
+        const std::size_t count = std::min(size - skipped, bytes.size());
+        transfer_all(*spill_->file_, bytes.first(count), static_cast<off_t>(start + skipped), action, call);
+        bytes = bytes.subspan(count);
+        offset -= skipped;
+      }
+    }
+
+   private:
+    FileSpill* spill_;
+    std::vector<FreeSpace::Stretch> stretches_;
+  };
+
   std::filesystem::path folder_;
   std::mutex mutex_;
   std::unique_ptr<Descriptor> file_;
-  off_t end_ = 0;
+  FreeSpace space_;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace treefold {
 // It has no name, so it goes when the process does, however that ends.
 Descriptor temporary_file(const std::filesystem::path& folder);
 
-// Bytes that were spilled. Their space is given back when this goes.
+// Bytes that were spilled. Their space is used again when this goes.
 class SpilledBytes : public Interface {
  public:
   virtual void read(std::size_t offset, std::span<char> out) const = 0;
@@ -26,7 +26,7 @@ class Spill : public Interface {
   virtual std::shared_ptr<const SpilledBytes> write(std::string_view bytes) = 0;
 };
 
-// Its one file is made when it is first needed.
+// Its one file exists only while it holds bytes.
 std::shared_ptr<Spill> spill_in(std::filesystem::path folder);
 
 }  // namespace treefold

@@ -3,6 +3,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "values/narrowing.h"
+
 namespace treefold {
 namespace {
 
@@ -36,32 +38,69 @@ std::size_t byte_size(const Column& column) {
   return total;
 }
 
+bool holds_integers(Buffer Column::* buffer, const Type& type) {
+  return buffer == &Column::values ? type.layout() == Layout::int64 : buffer != &Column::states;
+}
+
+template <class Plain>
+void append_plain(const Plain& plain, Bytes& out) {
+  std::memcpy(out.extend(sizeof plain), &plain, sizeof plain);
+}
+
+void append_integers(std::span<const std::int64_t> numbers, Bytes& out) {
+  const Narrowing narrowing = narrowing_for(numbers);
+  append_plain(narrowing, out);
+  append_narrowed(numbers, narrowing, out);
+}
+
 void append_column(const Column& column, Bytes& out) {
   const Header header = header_of(column);
-  std::memcpy(out.extend(sizeof header), &header, sizeof header);
+  append_plain(header, out);
   for (std::size_t i = 0; i < kBuffers.size(); ++i) {
-    if (header.bytes[i] != kNone) out.append({(column.*kBuffers[i]).as<char>(), header.bytes[i]});
+    if (header.bytes[i] == kNone) continue;
+    const Buffer& buffer = column.*kBuffers[i];
+    if (holds_integers(kBuffers[i], *column.type)) {
+      append_integers({buffer.as<std::int64_t>(), header.bytes[i] / sizeof(std::int64_t)}, out);
+    } else {
+      out.append({buffer.as<char>(), header.bytes[i]});
+    }
   }
   for (const Column& child : column.children) append_column(child, out);
 }
 
-void take(std::string_view& bytes, void* to, std::size_t count) {
+std::string_view take(std::string_view& bytes, std::size_t count) {
   if (count > bytes.size()) throw std::logic_error("a block of rows is cut short");
-  std::memcpy(to, bytes.data(), count);
-  bytes.remove_prefix(count);
+  return std::exchange(bytes, bytes.substr(count)).substr(0, count);
+}
+
+template <class Plain>
+Plain read_plain(std::string_view& bytes) {
+  Plain plain;
+  std::memcpy(static_cast<void*>(&plain), take(bytes, sizeof plain).data(), sizeof plain);
+  return plain;
+}
+
+Buffer read_integers(std::string_view& bytes, std::size_t count) {
+  const auto narrowing = read_plain<Narrowing>(bytes);
+  return widened(take(bytes, count * narrowing.width), narrowing);
+}
+
+Buffer read_bytes(std::string_view& bytes, std::size_t count) {
+  Bytes buffer(count);
+  std::ranges::copy(take(bytes, count), buffer.data());
+  return buffer;
 }
 
 Column read_column(std::string_view& bytes, const TypePtr& type) {
-  Header header;
-  take(bytes, &header, sizeof header);
+  const auto header = read_plain<Header>(bytes);
   Column column{.size = header.size};
   if (header.children == kNone) return column;
   column.type = type;
   for (std::size_t i = 0; i < kBuffers.size(); ++i) {
     if (header.bytes[i] == kNone) continue;
-    Bytes buffer(header.bytes[i]);
-    take(bytes, buffer.data(), buffer.size());
-    column.*kBuffers[i] = std::move(buffer);
+    column.*kBuffers[i] = holds_integers(kBuffers[i], *type)
+                              ? read_integers(bytes, header.bytes[i] / sizeof(std::int64_t))
+                              : read_bytes(bytes, header.bytes[i]);
   }
   for (std::size_t i = 0; i < header.children; ++i) {
     column.children.push_back(read_column(bytes, type->is_list() ? type->element : type->fields.at(i).type));

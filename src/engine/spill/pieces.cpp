@@ -63,10 +63,11 @@ class Divider {
     std::size_t whole_weight = 0;
     for (std::size_t next = 0; next < routed; ++next) {
       const KeyedInput& keyed = keyed_[next];
-      const Table input = std::exchange(whole[keyed.input], Table());
-      whole_weight += input.weight();
-      Routed result =
-          route(input, keyed.offered(workspace_->context()), wishes(keyed, pieces), pieces.size(), *workspace_);
+      Table wanted = wishes(keyed, pieces);
+      whole_weight += whole[keyed.input].weight();
+      for (Piece& piece : pieces) piece[keyed.input] = Table();
+      Routed result = route(std::exchange(whole[keyed.input], Table()), keyed.offered(workspace_->context()),
+                            std::move(wanted), pieces.size(), *workspace_);
       for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i][keyed.input] = std::move(result.tables[i]);
       if (summary != nullptr && keyed.link_field) {
         summary->links.push_back({*keyed.link_field, keyed.label, result.rows_without_place});

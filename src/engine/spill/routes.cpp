@@ -48,20 +48,21 @@ class Router {
       : offered_(&offered), tables_(&tables), workspace_(&workspace) {}
 
   // Rows of different keys may change their order, so the keys can be taken a share at a time.
-  void route(const Table& input, const Table& wishes, int round) {
+  void route(Table input, Table wishes, int round) {
     constexpr int kMostRounds = 4;
     constexpr std::size_t kNotWorthSharing = 1024;
     if (input.rows() == 0 || wishes.rows() == 0) return;
     const std::size_t bytes = Routes::bytes_for(wishes.rows());
     if (bytes <= std::max(workspace_->piece_weight(), kNotWorthSharing) || round == kMostRounds) {
-      return route_at_once(input, wishes);
+      return route_at_once(std::move(input), wishes);
     }
     const std::size_t shares = workspace_->pieces_for(bytes);
     std::vector<Table> all_wishes = scatter(
-        wishes, shares, [&](Batch& batch, std::uint64_t) { return share_wishes(batch, shares, round); }, *workspace_);
-    std::vector<Table> inputs = scatter(
-        input, shares, [&](Batch& batch, std::uint64_t) { return share_offered((*offered_)(batch), shares, round); },
+        std::move(wishes), shares, [&](Batch& batch, std::uint64_t) { return share_wishes(batch, shares, round); },
         *workspace_);
+    std::vector<Table> inputs = scatter(
+        std::move(input), shares,
+        [&](Batch& batch, std::uint64_t) { return share_offered((*offered_)(batch), shares, round); }, *workspace_);
     for (std::size_t i = 0; i < shares; ++i) {
       route(std::exchange(inputs[i], Table()), std::exchange(all_wishes[i], Table()), round + 1);
     }
@@ -70,13 +71,13 @@ class Router {
   std::atomic<std::uint64_t> placed = 0;
 
  private:
-  void route_at_once(const Table& input, const Table& wishes) {
+  void route_at_once(Table input, const Table& wishes) {
     Routes routes(wishes.rows());
     for (const Table& run : wishes.cut_to(workspace_->run_weight())) routes.add(run.load());
     const std::size_t spread = std::clamp<std::size_t>(routes.size() / input.rows(), 1, tables_->size());
     const std::vector<Table> routed = scatter(
-        input, tables_->size(), [&](Batch& batch, std::uint64_t) { return routes.place((*offered_)(batch), placed); },
-        *workspace_, spread);
+        std::move(input), tables_->size(),
+        [&](Batch& batch, std::uint64_t) { return routes.place((*offered_)(batch), placed); }, *workspace_, spread);
     for (std::size_t i = 0; i < routed.size(); ++i) (*tables_)[i].append(routed[i]);
   }
 
@@ -148,12 +149,12 @@ Placement share_offered(const RowKeys& offered, std::size_t shares, int round) {
   return {std::move(rows), shares_of(hashes, shares, round)};
 }
 
-Routed route(const Table& input, const KeysOfBatch& offered, const Table& wishes, std::size_t places,
-             const Workspace& workspace) {
+Routed route(Table input, const KeysOfBatch& offered, Table wishes, std::size_t places, const Workspace& workspace) {
   Routed routed{std::vector<Table>(places, Table(input.type()))};
   Router router(offered, routed.tables, workspace);
-  router.route(input, wishes, 0);
-  routed.rows_without_place = input.rows() - router.placed;
+  const std::uint64_t rows = input.rows();
+  router.route(std::move(input), std::move(wishes), 0);
+  routed.rows_without_place = rows - router.placed;
   return routed;
 }
 

@@ -44,7 +44,6 @@ struct Routed {
   std::uint64_t rows_without_place = 0;
 };
 
-Routed route(const Table& input, const KeysOfBatch& offered, const Table& wishes, std::size_t places,
-             const Workspace& workspace);
+Routed route(Table input, const KeysOfBatch& offered, Table wishes, std::size_t places, const Workspace& workspace);
 
 }  // namespace treefold

@@ -22,17 +22,17 @@ class RangeRunner {
     if (op.keys(input.first_row()).empty()) {
       waiting_.push_back({std::move(input), true});
     } else {
-      divide(input, !is_numbered && op.result() != Result::all_rows_by_key);
+      divide(std::move(input), !is_numbered && op.result() != Result::all_rows_by_key);
     }
   }
 
   std::shared_ptr<Scan> operator()() {
     while (!waiting_.empty() && is_too_heavy(waiting_.back())) {
-      const Range range = take();
+      Range range = take();
       if (range.has_one_key) {
         divide_one_key(range.rows);
       } else {
-        divide(range.rows, false);
+        divide(std::move(range.rows), false);
       }
     }
     if (waiting_.empty()) return nullptr;
@@ -75,14 +75,14 @@ class RangeRunner {
     return keys;
   }
 
-  void divide(const Table& table, bool numbers_rows) {
+  void divide(Table table, bool numbers_rows) {
     const std::size_t count = workspace_->pieces_for(table.weight());
     const KeyRanges ranges(sample(table, count), count);
     const auto placer = [&](Batch& batch, std::uint64_t rows_before) {
       if (numbers_rows) batch.ordinals.numbers = numbers_from(static_cast<std::int64_t>(rows_before) + 1, batch.size());
       return ranges.place(*op_, batch);
     };
-    std::vector<Table> tables = scatter(table, ranges.places(), placer, *workspace_);
+    std::vector<Table> tables = scatter(std::move(table), ranges.places(), placer, *workspace_);
     for (std::size_t place = tables.size(); place-- > 0;) {
       if (tables[place].rows() > 0) waiting_.push_back({std::move(tables[place]), KeyRanges::has_one_key(place)});
     }

@@ -98,20 +98,20 @@ void deal(const Batch& batch, const Placement& placement, std::size_t places,
   }
 }
 
-std::vector<Table> scatter(const Table& table, std::size_t places, const Placer& placer, const Workspace& workspace,
+std::vector<Table> scatter(Table table, std::size_t places, const Placer& placer, const Workspace& workspace,
                            std::size_t spread) {
   const Context& context = workspace.context();
-  const std::vector<Table> runs = table.cut_to((workspace.run_weight(places) / spread) + 1);
+  std::vector<Table> tables(places, Table(table.type()));
+  std::vector<Table> runs = std::exchange(table, Table()).cut_to((workspace.run_weight(places) / spread) + 1);
   std::vector<std::uint64_t> rows_before{0};
   for (const Table& run : runs) rows_before.push_back(rows_before.back() + run.rows());
   std::vector<PlacedParts> parts(runs.size());
   parallel_for(context.threads, runs.size(), [&](std::size_t i) {
     context.check_cancel();
-    Batch batch = runs[i].load();
+    Batch batch = std::exchange(runs[i], Table()).load();
     const Placement placement = placer(batch, rows_before[i]);
     parts[i] = write_dealt(batch, placement, places, workspace);
   });
-  std::vector<Table> tables(places, Table(table.type()));
   for (PlacedParts& of_run : parts) {
     for (auto& [place, part] : of_run) tables[place].add(std::move(part));
   }

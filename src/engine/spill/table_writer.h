@@ -39,7 +39,8 @@ void deal(const Batch& batch, const Placement& placement, std::size_t places,
 using Placer = std::function<Placement(Batch& batch, std::uint64_t rows_before)>;
 
 // A table on disk for each place, with its rows in their order. A row goes to about `spread` places.
-std::vector<Table> scatter(const Table& table, std::size_t places, const Placer& placer, const Workspace& workspace,
+// The rows of `table` are let go as they are dealt, so that their space is used again.
+std::vector<Table> scatter(Table table, std::size_t places, const Placer& placer, const Workspace& workspace,
                            std::size_t spread = 1);
 
 }  // namespace treefold
