@@ -109,3 +109,23 @@ steps:
   await page.getByLabel("Hierarchy Processor Counted").click();
   await expect(designer.preview).toContainText("A run may give other values.");
 });
+
+test("a group is given fewer rows when they are large", async ({ designer, folder, page }) => {
+  folder.write("ids.csv", ["id", ...Array.from({ length: 20_000 }, (_, i) => i), ""].join("\n"));
+  folder.write(
+    "mapping.yaml",
+    `treefold: 1
+sources: {P: ids.csv}
+steps:
+  Small: {from: P, fields: [text: "RPAD('', 4, 'x')"]}
+  Large: {from: P, fields: [text: "RPAD('', 4000, 'x')"]}
+  AllSmall: {from: Small, fields: [n: COUNT(text)]}
+  SomeLarge: {from: Large, fields: [n: COUNT(text)]}
+`,
+  );
+  await designer.open();
+  await page.getByLabel("Hierarchy Processor AllSmall").click();
+  await expect(designer.preview).toContainText("20000");
+  await page.getByLabel("Hierarchy Processor SomeLarge").click();
+  await expect(designer.preview).toContainText("A run may give other values.");
+});

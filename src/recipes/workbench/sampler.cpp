@@ -5,6 +5,7 @@
 #include "engine/spill/table.h"
 #include "ops/key_index.h"
 #include "plan/division.h"
+#include "values/block.h"
 
 namespace treefold {
 namespace {
@@ -75,12 +76,22 @@ const std::string& Sampler::signature(const std::string& dataset) {
   return signatures_[dataset] = fmt::format("#{}", std::hash<std::string>()(text));
 }
 
+// Large documents take too long to build by the ten thousand, so the first few show how many there is time for.
+std::size_t Sampler::table_rows_of(const std::string& dataset) {
+  constexpr std::size_t kTrialRows = 1'000;
+  constexpr std::size_t kTableBytes = std::size_t{32} << 20;
+  const Stage* stage = stage_of(dataset);
+  if (stage == nullptr || stage->streaming() == nullptr) return kTableRows;
+  return std::min(kTrialRows * kTableBytes / byte_size(rows(dataset, kTrialRows).batch), kTableRows);
+}
+
 // Also says in `result` what is missing from them.
 std::vector<Batch> Sampler::inputs_of(const Stage& stage, std::size_t count, SampledRows& result) {
   std::vector<Batch> batches;
   for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
     const bool is_streamed = stage.streaming() != nullptr && i == 0;
-    const std::size_t of_table = stage.streaming() != nullptr ? kAllRows : std::max(count, kTableRows);
+    const std::size_t of_table =
+        stage.streaming() != nullptr ? kAllRows : std::max(count, table_rows_of(stage.inputs[i]));
     SampledRows input = rows(stage.inputs[i], is_streamed ? count : of_table);
     result.is_all &= input.is_all;
     result.is_exact &= input.is_exact && (is_streamed || input.is_all);

@@ -30,7 +30,7 @@ class SampleCache {
 
 class Sampler {
  public:
-  // Groups, sorts and hierarchies are given so many rows.
+  // Groups, sorts and hierarchies are given at most so many rows.
   static constexpr std::size_t kTableRows = 50'000;
 
   struct Inputs {
@@ -48,6 +48,7 @@ class Sampler {
  private:
   [[nodiscard]] const Stage* stage_of(const std::string& dataset) const;
   const std::string& signature(const std::string& dataset);
+  std::size_t table_rows_of(const std::string& dataset);
   std::vector<Batch> inputs_of(const Stage& stage, std::size_t count, SampledRows& result);
   SampledRows stream(const Stage& stage, std::size_t count);
   SampledRows scan(const Stage& stage, std::size_t count);
