@@ -82,7 +82,7 @@ std::size_t Sampler::table_rows_of(const std::string& dataset) {
   constexpr std::size_t kTableBytes = std::size_t{32} << 20;
   const Stage* stage = stage_of(dataset);
   if (stage == nullptr || stage->streaming() == nullptr) return kTableRows;
-  return std::min(kTrialRows * kTableBytes / byte_size(rows(dataset, kTrialRows).batch), kTableRows);
+  return std::clamp(kTrialRows * kTableBytes / byte_size(rows(dataset, kTrialRows).batch), kTrialRows, kTableRows);
 }
 
 // Also says in `result` what is missing from them.
@@ -90,8 +90,8 @@ std::vector<Batch> Sampler::inputs_of(const Stage& stage, std::size_t count, Sam
   std::vector<Batch> batches;
   for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
     const bool is_streamed = stage.streaming() != nullptr && i == 0;
-    const std::size_t of_table =
-        stage.streaming() != nullptr ? kAllRows : std::max(count, table_rows_of(stage.inputs[i]));
+    const bool needs_all = stage.streaming() != nullptr || count == kAllRows;
+    const std::size_t of_table = needs_all ? kAllRows : table_rows_of(stage.inputs[i]);
     SampledRows input = rows(stage.inputs[i], is_streamed ? count : of_table);
     result.is_all &= input.is_all;
     result.is_exact &= input.is_exact && (is_streamed || input.is_all);
