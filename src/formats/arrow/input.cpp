@@ -21,7 +21,11 @@ class ArrowInput final : public arrow::io::RandomAccessFile {
   explicit ArrowInput(std::shared_ptr<const RandomInput> input)
       : input_(std::move(input)), size_(static_cast<std::int64_t>(input_->size())) {}
 
-  using RandomAccessFile::ReadAt;
+  // Arrow's own forms of these seek and read under one lock, so that threads would wait for each other.
+  arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, void* out) override {
+    return ReadAt(position, count, true, out);
+  }
+  BufferResult ReadAt(std::int64_t position, std::int64_t count) override { return ReadAt(position, count, true); }
 
   arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, bool allow_short_read,
                                      void* out) override {
@@ -42,7 +46,10 @@ class ArrowInput final : public arrow::io::RandomAccessFile {
   }
 
   // Arrow would read on a thread of its own, where an exception ends the process.
-  using RandomAccessFile::ReadAsync;
+  arrow::Future<std::shared_ptr<arrow::Buffer>> ReadAsync(const arrow::io::IOContext& /*context*/,
+                                                          std::int64_t position, std::int64_t count) override {
+    return ReadAt(position, count);
+  }
   arrow::Future<std::shared_ptr<arrow::Buffer>> ReadAsync(const arrow::io::IOContext& /*context*/,
                                                           std::int64_t position, std::int64_t count,
                                                           bool allow_short_read) override {
