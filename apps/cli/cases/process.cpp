@@ -1,20 +1,20 @@
 #include "cases/process.h"
 
 #include <fcntl.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <system_error>
 #include <thread>
 
-#include <algorithm>
 #include "signals.h"
 
 namespace treefold::cli {
 namespace {
 
-constexpr int kCannotRun = 127;
 constexpr int kKilledBySignal = 128;
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
@@ -33,29 +33,37 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
-bool redirect(int descriptor, const char* path, int flags) {
-  return dup2(open(path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR), descriptor) == descriptor;
-}
-
 // In a process group of its own.
 pid_t start(const Process& process) {
   std::vector<std::string> words = process.words;
   std::vector<std::string> environment = environment_with(process.variables);
   const std::vector<char*> word_pointers = pointers_to(words);
   const std::vector<char*> environment_pointers = pointers_to(environment);
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start " + words.front());
-  setpgid(child, child);  // in both processes, since either may be first
-  if (child > 0) return child;
 
-  // Other threads may have held locks, so nothing may allocate from here on.
-  std::signal(SIGPIPE, SIG_DFL);
-  std::signal(SIGXFSZ, SIG_DFL);
-  if (redirect(STDIN_FILENO, "/dev/null", O_RDONLY) && redirect(STDOUT_FILENO, "/dev/null", O_WRONLY) &&
-      redirect(STDERR_FILENO, process.error_file.c_str(), O_WRONLY | O_CREAT) && chdir(process.folder.c_str()) == 0) {
-    execvpe(word_pointers.front(), word_pointers.data(), environment_pointers.data());
-  }
-  _exit(kCannotRun);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, process.error_file.c_str(), O_WRONLY | O_CREAT,
+                                   S_IRUSR | S_IWUSR);
+  posix_spawn_file_actions_addchdir_np(&actions, process.folder.c_str());
+
+  sigset_t ignored_here;
+  sigemptyset(&ignored_here);
+  sigaddset(&ignored_here, SIGPIPE);
+  sigaddset(&ignored_here, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, word_pointers.front(), &actions, &attributes, word_pointers.data(),
+                                 environment_pointers.data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + words.front());
+  return child;
 }
 
 // Leaves the child to be reaped, so that its id cannot pass to another process yet.
