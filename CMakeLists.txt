@@ -21,7 +21,11 @@ add_link_options(LINKER:--as-needed)
 option(TREEFOLD_PYTHON "Build the Python package" ON)
 option(TREEFOLD_TESTS "Build the tests" ON)
 
-foreach(package Arrow Parquet CLI11 FastFloat fmt indicators OpenSSL re2 simdjson Threads yaml-cpp)
+# The other libraries must be those that Arrow was built with, not the system's: pip names no prefix.
+find_package(Arrow REQUIRED)
+cmake_path(SET arrow_prefix NORMALIZE ${Arrow_DIR}/../../..)
+list(APPEND CMAKE_PREFIX_PATH ${arrow_prefix})
+foreach(package Parquet CLI11 FastFloat fmt indicators OpenSSL re2 simdjson Threads yaml-cpp)
   find_package(${package} REQUIRED)
 endforeach()
 find_library(UTF8PROC utf8proc REQUIRED)
