@@ -5,6 +5,7 @@
 #include <random>
 
 #include "background_run.h"
+#include "design_calls.h"
 #include "page.h"
 #include "servers.h"
 #include "treefold/report.h"
@@ -20,7 +21,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(FunctionHelp, name, signature,
 namespace server {
 namespace {
 
-using Json = nlohmann::json;
 namespace fs = std::filesystem;
 
 constexpr std::string_view kApi = "/api/";
@@ -48,16 +48,6 @@ Json outline_json(const Outline& outline) {
   return {{"datasets", outline.datasets}, {"diagnostics", diagnostics}};
 }
 
-Json renaming_json(const Renaming& renaming) {
-  constexpr std::array kParts{"value", "key", "own", "parent"};
-  Json edits = Json::array();
-  for (const ScalarEdit& edit : renaming.edits) {
-    edits.push_back(
-        {{"path", edit.path}, {"part", kParts.at(static_cast<std::size_t>(edit.part))}, {"text", edit.text}});
-  }
-  return {{"edits", edits}, {"unchecked", renaming.unchecked}};
-}
-
 bool is_within_reach(const fs::path& path) {
   try {
     check_within_reach(path);
@@ -82,16 +72,14 @@ class DesignApi {
 
     const std::scoped_lock lock(bench_mutex_);
     if (name == "outline") return outline_json(bench_.outline(mapping_of(args)));
-    if (name == "rename") return renaming_json(bench_.rename(mapping_of(args), args.at("key"), args.at("name")));
     if (name == "preview") {
       const auto records = std::min(args.at("records").get<std::size_t>(), kMostPreviewRecords);
       return bench_.preview(mapping_of(args), args.at("dataset"), records);
     }
-    if (name != "link") throw HttpRefusal(404, "bad-request", "there is no such call");
-    const LinkProposal link = bench_.propose_link(mapping_of(args), args.at("parent"), args.at("child"));
-    Json keys = Json::array();
-    for (const auto& [own, parents] : link.keys) keys.push_back(Json::array({own, parents}));
-    return {{"keys", keys}, {"reason", link.reason}};
+    for (const auto& calls : {edit_call, schema_call}) {
+      if (std::optional<Json> reply = calls(bench_, name, args, [&] { return mapping_of(args); })) return *reply;
+    }
+    throw HttpRefusal(404, "bad-request", "there is no such call");
   }
 
  private:

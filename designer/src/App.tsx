@@ -9,6 +9,7 @@ import { Choice, IconButton } from "./ui/controls";
 import { Guard } from "./ui/Guard";
 import { Icon } from "./ui/Icon";
 import { ProblemList } from "./ui/Problems";
+import { Question } from "./ui/Question";
 import { Split } from "./ui/Split";
 import { YamlView } from "./YamlView";
 
@@ -132,6 +133,7 @@ export function App({ store }: { store: Store }) {
         </Guard>
       </main>
       <Footer />
+      <Question />
     </DesignContext>
   );
 }

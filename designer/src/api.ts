@@ -1,4 +1,6 @@
 // The calls of apps/server/design.cpp.
+import type { EditCalls } from "./api/edits";
+import type { SchemaCalls } from "./api/schemas";
 
 export interface Diagnostic {
   severity: "error" | "warning";
@@ -45,12 +47,6 @@ export interface Sample {
   is_exact: boolean;
 }
 
-export interface ScalarEdit {
-  path: string[];
-  part: "value" | "key" | "own" | "parent";
-  text: string;
-}
-
 export interface FunctionHelp {
   name: string;
   signature: string;
@@ -62,15 +58,13 @@ export interface Listing {
   is_top: boolean;
 }
 
-interface Calls {
+interface Calls extends EditCalls, SchemaCalls {
   file: [object, { name: string; text: string | null }];
   save: [{ text: string; base: string | null }, object];
   folder: [{ path: string }, Listing];
   functions: [object, FunctionHelp[]];
   outline: [{ text: string }, { datasets: Dataset[]; diagnostics: Diagnostic[] }];
   preview: [{ text: string; dataset: string; records: number }, Sample];
-  link: [{ text: string; parent: string; child: string }, { keys: [string, string][]; reason: string }];
-  rename: [{ text: string; key: string[]; name: string }, { edits: ScalarEdit[]; unchecked: string[] }];
   run: [{ text: string }, RunStatus];
   progress: [object, RunStatus];
   cancel: [object, RunStatus];

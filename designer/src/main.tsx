@@ -3,7 +3,11 @@ import { call, diagnosticsOf, sentence } from "./api";
 import { App } from "./App";
 import { Store } from "./store";
 import "./styles/base.css";
+import "./styles/canvas.css";
 import "./styles/code.css";
+import "./styles/editor.css";
+import "./styles/forms.css";
+import "./styles/schemas.css";
 import "./styles/views.css";
 
 const root = createRoot(document.getElementById("root")!);

@@ -1,55 +1,34 @@
-// The text of the mapping with its history, its file, and what the engine says of it.
+// The mapping's file, and what the engine says of its text.
 import { createContext, useContext, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { call, type Dataset, type Diagnostic, diagnosticsOf, type FunctionHelp, sentence } from "./api";
-import { asOptions, get, type Options, type Path, startsWith } from "./model/data";
-import { tidy } from "./model/fields";
+import { NO_WIRING } from "./api/edits";
+import { Editing } from "./editing";
+import { get, type Path, startsWith } from "./model/data";
 import { incomingTree } from "./model/incoming";
-import { rename } from "./model/renaming";
-import { locate, parse, type Parsed, withData } from "./model/yaml";
+import { locate } from "./model/yaml";
 
 export type View = "canvas" | "editor" | "yaml";
 
 const NEW_MAPPING = "treefold: 1\n";
-const SECTIONS = [
-  "treefold",
-  "description",
-  "strict",
-  "allow",
-  "state",
-  "dialect",
-  "params",
-  "functions",
-  "sources",
-  "steps",
-  "targets",
-];
-const TYPING_PAUSE_MS = 1000;
 
-export class Store {
-  parsed: Parsed;
+export class Store extends Editing {
   /** What the file held when it was last read or written; null if there was none. */
   saved: string | null;
   /** What it holds now, if that is something else and there are edits to lose. */
   conflict?: string;
-  /** A source, a step, a target or an item of `fields`. Empty for the mapping itself. */
-  selection: Path = [];
   view: View = "canvas";
   notice?: { text: string; isError: boolean };
-  past: string[] = [];
-  future: string[] = [];
   version = 0;
 
   private listeners = new Set<() => void>();
-  private lastEdit = { key: "", time: 0 };
-  private pending: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly file: string,
     text: string | null,
     readonly functions: FunctionHelp[],
   ) {
+    super(text ?? NEW_MAPPING);
     this.saved = text;
-    this.parsed = parse(text ?? NEW_MAPPING);
   }
 
   subscribe = (listener: () => void) => {
@@ -61,8 +40,12 @@ export class Store {
     return this.parsed.text !== (this.saved ?? NEW_MAPPING);
   }
 
-  set(change: Partial<Pick<Store, "selection" | "view" | "notice" | "parsed" | "saved" | "conflict">>) {
-    Object.assign(this, change);
+  set(
+    change: Partial<
+      Pick<Store, "selection" | "column" | "question" | "view" | "notice" | "parsed" | "saved" | "conflict">
+    >,
+  ) {
+    Object.assign(this, "selection" in change && { column: undefined }, change);
     this.version++;
     this.listeners.forEach((listener) => listener());
   }
@@ -70,57 +53,8 @@ export class Store {
   tell = (text: string) => this.set({ notice: { text, isError: false } });
   fail = (failure: unknown) => this.set({ notice: { text: sentence(diagnosticsOf(failure)[0]!), isError: true } });
 
-  /** Edits that follow each other closely with one `key` are undone together. */
-  setText(text: string, key = "") {
-    if (text === this.parsed.text) return;
-    const goesOn = key !== "" && key === this.lastEdit.key && Date.now() - this.lastEdit.time < TYPING_PAUSE_MS;
-    if (!goesOn) this.past.push(this.parsed.text);
-    this.future = [];
-    this.lastEdit = { key, time: Date.now() };
-    this.set({ parsed: parse(text) });
-  }
-
-  /** A copy of the mapping to show or to change, in which the selected step's fields have one path each. */
-  data(): Options {
-    const data = JSON.parse(JSON.stringify(this.parsed.data)) as Options;
-    const step = asOptions(get(data, this.selection.slice(0, 2)));
-    if (this.selection[0] === "steps" && "from" in step) tidy(step);
-    return data;
-  }
-
-  /** `change` may give what to select. */
-  edit(change: (data: Options) => Path | void, key = "") {
-    try {
-      const data = this.data();
-      this.commit(data, change(data), key);
-    } catch (failure) {
-      this.fail(failure);
-    }
-  }
-
-  /** For a change that asks the engine. These wait for each other. */
-  editSlowly(change: (data: Options) => Promise<Path | void>) {
-    const attempt = async (): Promise<void> => {
-      const [parsed, data] = [this.parsed, this.data()];
-      const selection = await change(data);
-      return parsed === this.parsed ? this.commit(data, selection) : attempt();
-    };
-    return (this.pending = this.pending.then(attempt).catch(this.fail));
-  }
-
-  rename(path: Path, name: string) {
-    return this.editSlowly(async (data) => {
-      const unchecked = await rename(this.parsed, data, path, name);
-      if (unchecked.length > 0) this.tell(`Errors in ${unchecked.join(", ")} may hide references to the old name.`);
-      if (path.length === 2 && startsWith(this.selection, path)) return this.selection.with(1, name);
-    });
-  }
-
-  undo = () => this.travel(this.past, this.future);
-  redo = () => this.travel(this.future, this.past);
-
   save = async () => {
-    await this.pending;
+    await this.settled();
     const { text } = this.parsed;
     await call("save", { text, base: this.saved }).then(() => this.set({ saved: text }), this.fail);
   };
@@ -140,25 +74,6 @@ export class Store {
   settleConflict(onDisk: string, takeIt: boolean) {
     if (takeIt) this.setText(onDisk);
     this.set({ saved: onDisk, conflict: undefined });
-  }
-
-  private commit(data: Options, selection: Path | void, key = "") {
-    if (this.parsed.isBroken) throw new Error("the YAML has a syntax error: mend it in the YAML view first");
-    const isNew = Object.keys(data).some((section) => !(section in this.parsed.data));
-    const sections = Object.entries(data);
-    if (isNew) sections.sort(([a], [b]) => SECTIONS.indexOf(a) - SECTIONS.indexOf(b));
-    const text = withData(this.parsed, Object.fromEntries(sections));
-    if (selection) this.selection = selection;
-    this.setText(text, key);
-    this.set({});
-  }
-
-  private travel(from: string[], to: string[]) {
-    const text = from.pop();
-    if (text === undefined) return;
-    to.push(this.parsed.text);
-    this.lastEdit.key = "";
-    this.set({ parsed: parse(text) });
   }
 }
 
@@ -195,7 +110,8 @@ export function useDesignOf(store: Store) {
         ["sources", "steps"].some((section) => get(parsed.data, [section, owner]) !== undefined);
       known.current = [...outline.datasets, ...known.current.filter(isKept)];
       const problems = outline.diagnostics.map((diagnostic) => locate(parsed, diagnostic));
-      return { datasets: known.current, tree: incomingTree(known.current), problems };
+      const wiring = await call("wiring", { text: parsed.text }).catch(() => NO_WIRING);
+      return { wiring, datasets: known.current, tree: incomingTree(known.current), problems };
     },
     [parsed],
   );
@@ -209,7 +125,12 @@ export function useDesignOf(store: Store) {
   return { store, data, selection, ...answer, isStale, problemsAt };
 }
 
-const NO_OUTLINE = { datasets: [] as Dataset[], tree: incomingTree([]), problems: [] as ReturnType<typeof locate>[] };
+const NO_OUTLINE = {
+  wiring: NO_WIRING,
+  datasets: [] as Dataset[],
+  tree: incomingTree([]),
+  problems: [] as ReturnType<typeof locate>[],
+};
 
 export const DesignContext = createContext<ReturnType<typeof useDesignOf> | null>(null);
 export const useDesign = () => useContext(DesignContext)!;

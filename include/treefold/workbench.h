@@ -4,55 +4,10 @@
 #include <memory>
 
 #include "treefold/job.h"
+#include "treefold/workbench/edits.h"
+#include "treefold/workbench/outline.h"
 
 namespace treefold {
-
-struct OutlineField {
-  std::string name;
-  std::string spelling;  // in an expression
-  std::string type;      // without the fields of its structs
-  bool repeats = false;  // an array or a map, whose `fields` are those of its innermost elements
-  std::vector<OutlineField> fields;
-};
-
-struct OutlineDataset {
-  std::string name;
-  std::string owner;  // the source or the step
-  std::vector<OutlineField> fields;
-};
-
-// An unfinished mapping has one too, of the datasets that have no errors.
-struct Outline {
-  std::vector<OutlineDataset> datasets;
-  std::vector<Diagnostic> diagnostics;
-};
-
-struct Preview {
-  std::vector<std::string> records;  // as JSON
-  bool is_all = true;                // the dataset has no more
-  // False where something that needs all rows, such as a group or a sort, was given only the first ones.
-  bool is_exact = true;
-};
-
-struct LinkProposal {
-  std::vector<std::pair<std::string, std::string>> keys;  // the child's column and the parent's; none if unsure
-  std::string reason;
-};
-
-// A new text for one scalar of a mapping.
-struct ScalarEdit {
-  // The last two are the sides of a `link` that was written as one name.
-  enum class Part : std::uint8_t { value, key, own_side, parent_side };
-
-  std::vector<std::string> path;  // keys and indexes, as they are before any edit
-  Part part = Part::value;
-  std::string text;
-};
-
-struct Renaming {
-  std::vector<ScalarEdit> edits;
-  std::vector<std::string> unchecked;  // steps with errors, in which a reference may have been missed
-};
 
 // Keeps the sources in memory from one question to the next, until their files or options change. For one thread at
 // a time.
@@ -64,9 +19,15 @@ class Workbench {
   ~Workbench();
 
   Outline outline(const Mapping& mapping);
+  // A text that changes when a file that the mapping reads does. It opens none of them.
+  std::string stamp(const Mapping& mapping);
   // The first records, with all that they link to.
   Preview preview(const Mapping& mapping, const std::string& dataset, std::size_t records);
   LinkProposal propose_link(const Mapping& mapping, const std::string& parent, const std::string& child);
+  Wiring wiring(const Mapping& mapping);
+  // Makes the edits in turn, as one change. Each reference that they do not touch means afterwards what it meant
+  // before, or else the result has a question, or the change is refused.
+  Edited edit(const Mapping& mapping, const std::vector<Edit>& edits);
   // `key` leads to the key that names a source, a step or a field. Refuses a name that would change what any
   // reference means.
   Renaming rename(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name);

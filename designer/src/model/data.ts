@@ -41,6 +41,21 @@ export function put(root: Options, path: Path, value: Value | undefined): void {
   else delete owner[key];
 }
 
+// An object puts keys such as "2025" first and in order, whatever the order in which they were written.
+const ORDER = Symbol();
+
+/** Keeps the order of keys that are the user's own words, for `entriesOf`. */
+export const fromEntries = (entries: [string, Value | undefined][]): Options =>
+  Object.assign(Object.fromEntries(entries), { [ORDER]: entries.map(([key]) => key) });
+
+export function entriesOf(options: Options): [string, Value][] {
+  const keys = new Set([...((options as { [ORDER]?: string[] })[ORDER] ?? []), ...Object.keys(options)]);
+  return [...keys].flatMap((key): [string, Value][] => {
+    const value = get(options, [key]);
+    return value === undefined ? [] : [[key, value]];
+  });
+}
+
 /** The entry keeps its place. */
 export function withKeyRenamed(options: Options, from: string, to: string): Options {
   return Object.fromEntries(Object.entries(options).map(([key, value]) => [key === from ? to : key, value]));

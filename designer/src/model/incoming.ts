@@ -1,5 +1,6 @@
 // The datasets' fields as one tree, and where in it a node's sources stand.
 import type { Dataset, Field } from "../api";
+import type { FieldAddress } from "../api/edits";
 import { asText, type Options } from "./data";
 import { sourcesOf, spell, wordsOf } from "./fields";
 import { stepKind } from "./graph";
@@ -7,6 +8,7 @@ import { stepKind } from "./graph";
 export interface Incoming {
   /** As a source spells it: `Docs.orders.items`. */
   id: string;
+  address: FieldAddress;
   name: string;
   spelling: string;
   type: string;
@@ -24,14 +26,23 @@ export interface Standing {
 export function incomingTree(datasets: Dataset[]): Incoming[] {
   const grow = (parent: Incoming, fields: Field[]): Incoming => {
     parent.children = fields.map(({ fields: inner, ...field }) =>
-      grow({ ...field, id: `${parent.id}.${field.spelling}`, parent, children: [] }, inner),
+      grow(
+        {
+          ...field,
+          id: `${parent.id}.${field.spelling}`,
+          address: [...parent.address, field.name],
+          parent,
+          children: [],
+        },
+        inner,
+      ),
     );
     return parent;
   };
   return datasets.map(({ name, owner, fields }) => {
     const spelling = spell(name === owner ? name : name.slice(owner.length + 1));
     const id = name === owner ? spelling : `${spell(owner)}.${spelling}`;
-    return grow({ id, name, spelling, type: "", repeats: true, children: [] }, fields);
+    return grow({ id, address: [name], name, spelling, type: "", repeats: true, children: [] }, fields);
   });
 }
 

@@ -1,5 +1,6 @@
 // The engine finds what a new name changes, and this makes the changes.
-import { call, type ScalarEdit } from "../api";
+import { call } from "../api";
+import type { ScalarEdit } from "../api/edits";
 import { asOptions, asText, get, type Options, type Path, put, withKeyRenamed } from "./data";
 import { changeItem, kindOf, readItem, spell } from "./fields";
 import { type Parsed, withData } from "./yaml";

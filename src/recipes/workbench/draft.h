@@ -42,8 +42,12 @@ class Draft {
   Catalog catalog_;
 };
 
+struct Workbench::State : DraftMemory {
+  using DraftMemory::DraftMemory;
+
+  Draft draft(const Mapping& mapping) { return {mapping, parse_mapping(mapping), *this}; }
+};
+
 Outline outline_of(Draft& draft, Context& context);
-Renaming renaming_of(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name,
-                     DraftMemory& memory);
 
 }  // namespace treefold

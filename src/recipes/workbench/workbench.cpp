@@ -5,18 +5,10 @@
 #include "expr/aggregate.h"
 #include "expr/function.h"
 #include "formats/format_choice.h"
-#include "recipes/links.h"
 #include "recipes/workbench/draft.h"
 #include "values/json/encoder.h"
-#include "values/type_text.h"
 
 namespace treefold {
-
-struct Workbench::State : DraftMemory {
-  using DraftMemory::DraftMemory;
-
-  Draft draft(const Mapping& mapping) { return {mapping, parse_mapping(mapping), *this}; }
-};
 
 Workbench::Workbench(const Settings& settings) : state_(std::make_unique<State>(make_context(settings))) {}
 
@@ -49,33 +41,6 @@ Preview Workbench::preview(const Mapping& mapping, const std::string& dataset, s
   }
   preview.is_all = rows.is_all && preview.records.size() == rows.batch.size();
   return preview;
-}
-
-LinkProposal Workbench::propose_link(const Mapping& mapping, const std::string& parent, const std::string& child) {
-  const MemoryScope scope(state_->context->memory);
-  Draft draft = state_->draft(mapping);
-  const auto records_of = [&](const std::string& name) {
-    return draft.rows(draft.catalog().dataset({.value = name}), Sampler::kTableRows).batch.records;
-  };
-  const std::vector<Column> records{records_of(parent), records_of(child)};
-  std::vector<TableSample> samples = sample_records(records);
-  std::vector<LinkedSample> tables{{parent, std::move(samples.front())}, {child, std::move(samples.back())}};
-  try {
-    link_tables(tables, {});
-  } catch (const Error& error) {
-    return {.reason = error.what()};
-  }
-  LinkProposal proposal{.reason = tables.back().link.reason};
-  for (const auto& [own, parents] : tables.back().link.keys) {
-    proposal.keys.emplace_back(spell_name(tables.back().columns[own].field.name),
-                               spell_name(tables.front().columns[parents].field.name));
-  }
-  return proposal;
-}
-
-Renaming Workbench::rename(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name) {
-  const MemoryScope scope(state_->context->memory);
-  return renaming_of(mapping, key, name, *state_);
 }
 
 std::vector<FunctionHelp> function_help() {

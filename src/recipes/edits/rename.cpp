@@ -241,9 +241,9 @@ class Renamer {
 
 }  // namespace
 
-Renaming renaming_of(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name,
-                     DraftMemory& memory) {
-  return Renamer(mapping, key, name, memory).rename();
+Renaming Workbench::rename(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name) {
+  const MemoryScope scope(state_->context->memory);
+  return Renamer(mapping, key, name, *state_).rename();
 }
 
 }  // namespace treefold

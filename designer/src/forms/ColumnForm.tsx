@@ -1,0 +1,15 @@
+// The form of a field that the mapping gives without naming it: one under `*`, or a column or table of a step.
+import type { Path } from "../model/data";
+import { useDesign } from "../store";
+import { DraftInput } from "../ui/controls";
+import { Entry } from "./Form";
+
+export function ColumnForm({ path, column }: { path: Path; column: string[] }) {
+  const { store } = useDesign();
+  const rename = (name: string) => store.apply({ op: "rename", path, column, name });
+  return (
+    <Entry label="Name">
+      <DraftInput label="Name" value={column.at(-1)!} onChange={rename} />
+    </Entry>
+  );
+}
