@@ -16,13 +16,13 @@ class CommentOwners {
     if (node.written != nullptr && node.written->is_alias) return;
     for (MatchedItem& item : node.items) {
       if (item.home != nullptr && item.home->parent == node.layout) item.position = item.home;
-      if (item.key && item.key->written != nullptr) inherit(item, *item.key->written, node.layout, true);
-      if (const WrittenNode* first = first_written(item.value)) {
-        inherit(item, *first, node.layout, first == item.value.written);
+      if (item.key && item.key->origin != nullptr) inherit(item, *item.key->origin, node.layout, true);
+      if (const WrittenNode* first = first_origin(item.value)) {
+        inherit(item, *first, node.layout, first == item.value.origin);
       }
       find_trails(item);
       const WrittenNode* replaced = item.home != nullptr ? item.home->value : nullptr;
-      if (item.value.written == nullptr && replaced != nullptr && replaced->is_collection() && !lives(replaced)) {
+      if (item.value.origin == nullptr && replaced != nullptr && replaced->is_collection() && !lives(replaced)) {
         item.value.layout = replaced;
       }
     }
@@ -33,7 +33,7 @@ class CommentOwners {
   [[nodiscard]] bool lives(const WrittenNode* node) const { return living_.contains(node); }
 
   void note_what_lives(MatchedNode& node) {
-    if (node.written != nullptr) living_.insert(node.written);
+    if (node.origin != nullptr) living_.insert(node.origin);
     for (MatchedItem& item : node.items) {
       if (item.home != nullptr) claim(item, *item.home);
       if (item.home != nullptr && item.home->parent == node.layout) positions_.insert(item.home);
@@ -42,11 +42,11 @@ class CommentOwners {
     }
   }
 
-  static const WrittenNode* first_written(const MatchedNode& node) {
-    if (node.written != nullptr) return node.written;
+  static const WrittenNode* first_origin(const MatchedNode& node) {
+    if (node.origin != nullptr) return node.origin;
     for (const MatchedItem& item : node.items) {
-      if (item.key && item.key->written != nullptr) return item.key->written;
-      if (const WrittenNode* inner = first_written(item.value)) return inner;
+      if (item.key && item.key->origin != nullptr) return item.key->origin;
+      if (const WrittenNode* inner = first_origin(item.value)) return inner;
     }
     return nullptr;
   }
@@ -92,7 +92,7 @@ class CommentOwners {
       return lives(written->value) && !written->value->is_block_collection() &&
              written->value->form != Yaml::Form::nothing;
     };
-    for (const WrittenNode* piece : {item.value.written, item.key ? item.key->written : nullptr}) {
+    for (const WrittenNode* piece : {item.value.origin, item.key ? item.key->origin : nullptr}) {
       if (piece != nullptr && piece->home != nullptr && piece->home->value == piece && follows_value(piece->home)) {
         item.trails.push_back(piece->home);
       }

@@ -11,6 +11,11 @@
 namespace treefold::splicing {
 namespace {
 
+bool lies_in(const WrittenNode& node, const WrittenNode* outer) {
+  return &node == outer || (node.is_alias && node.target == outer) ||
+         (node.home != nullptr && lies_in(*node.home->parent, outer));
+}
+
 class Matcher {
  public:
   Matcher(const WrittenDocument& written, std::shared_ptr<const SourceText> source, std::deque<Yaml>& extra_nodes)
@@ -64,7 +69,7 @@ class Matcher {
 
   // Takes `written`, and all that is still in its place below it.
   void take(MatchedNode& node, const WrittenNode& written) {
-    node.written = &written;
+    node.origin = node.written = &written;
     taken_.insert(&written);
     if (!written.is_collection()) return;
     node.layout = &written;
@@ -82,20 +87,21 @@ class Matcher {
     take_if_same(item.value, *written.value);
   }
 
-  void find_moved(MatchedNode& node) {
-    const auto any = [](const WrittenNode&) { return true; };
+  // Takes nothing that lies in `copied`.
+  void find_moved(MatchedNode& node, const WrittenNode* copied = nullptr) {
+    const auto is_allowed = [&](const WrittenNode& one) { return !lies_in(one, copied); };
     if (node.written == nullptr && node.yaml->form != Yaml::Form::nothing) {
-      if (const WrittenNode* found = find_free(*node.yaml, any)) take(node, *found);
+      if (const WrittenNode* found = find_free(*node.yaml, is_allowed)) take(node, *found);
     }
     if (node.written != nullptr && node.written->is_alias) return;
     for (MatchedItem& item : node.items) {
-      const WrittenNode* key = item.key && item.home == nullptr ? find_free(*item.key->yaml, any) : nullptr;
+      const WrittenNode* key = item.key && item.home == nullptr ? find_free(*item.key->yaml, is_allowed) : nullptr;
       if (key != nullptr && key->home != nullptr && key->home->key == key) {
         take(item, *key->home);
       } else if (key != nullptr) {
         take(*item.key, *key);
       }
-      find_moved(item.value);
+      find_moved(item.value, copied);
     }
   }
 
@@ -103,8 +109,9 @@ class Matcher {
   void check_aliases(MatchedNode& node) {
     if (node.written != nullptr && node.written->is_alias) {
       const auto anchor = anchors_.find(node.written->anchor);
-      if (anchor == anchors_.end() || first_difference(*node.yaml, *anchor->second) != nullptr) node.written = nullptr;
-      return;
+      if (anchor != anchors_.end() && first_difference(*node.yaml, *anchor->second) == nullptr) return;
+      // It is written out as new text, but for what was moved into it.
+      find_moved(node, std::exchange(node.written, nullptr)->target);
     }
     if (node.written != nullptr) restore_merge(node);
     for (MatchedItem& item : node.items) {

@@ -15,7 +15,8 @@ struct MatchedItem;
 
 struct MatchedNode {
   const Yaml* yaml = nullptr;
-  const WrittenNode* written = nullptr;  // null if it is new, or an alias that no longer holds
+  const WrittenNode* origin = nullptr;   // null if it is new
+  const WrittenNode* written = nullptr;  // the same, but null for an alias that no longer holds
   const WrittenNode* layout = nullptr;   // the collection that it is, or that it replaces
   std::vector<MatchedItem> items;
 };

@@ -24,6 +24,15 @@ std::string gaps_between(const std::vector<WrittenItem*>& items, std::size_t fir
   return lines;
 }
 
+// Flow has no way to say an item of a list that is `nothing`.
+bool gains_empty_item(const MatchedNode& node) {
+  if (node.written != nullptr && node.written->is_alias) return false;
+  return std::ranges::any_of(node.items, [](const MatchedItem& item) {
+    const bool was_in_flow = item.value.written != nullptr && item.value.written->is_inside_flow;
+    return (!item.key && item.value.yaml->form == Yaml::Form::nothing && !was_in_flow) || gains_empty_item(item.value);
+  });
+}
+
 // The heads or the feet of an item.
 std::string comment_lines(const MatchedItem& item, std::string_view WrittenItem::* part, int column) {
   std::vector<const WrittenItem*> owners = item.comments;
@@ -94,12 +103,9 @@ bool Printer::is_block(const MatchedItem& item, int column) const {
   const MatchedNode& node = item.value;
   const WrittenNode* written = node.written;
   if (node.items.empty() || (written != nullptr && written->is_alias)) return false;
-  const auto is_nothing = [](const MatchedItem& inner) {
-    return !inner.key && inner.value.yaml->form == Yaml::Form::nothing && inner.value.written == nullptr;
-  };
-  if (std::ranges::any_of(node.items, is_nothing)) return true;  // flow has no way to say it
-  if (written == nullptr) return !node.yaml->is_flow;
-  if (!written->is_flow || written->items.empty()) return true;
+  if (written == nullptr ? !node.yaml->is_flow : !written->is_flow || written->items.empty()) return true;
+  if (gains_empty_item(node)) return true;
+  if (written == nullptr) return false;
   if (written->is_spread) return false;
   // Only flow needed the braces in `[{cost: price}]`.
   if (written->is_inside_flow && !item.key && node.yaml->is_map() && node.items.size() == 1) return true;
@@ -134,7 +140,7 @@ std::string Printer::block_item(const MatchedItem& item, int column) const {
     if (written != nullptr)
       value.text = written->properties.substr(0, written->properties.find_last_not_of(" \t\r\n") + 1);
   } else {
-    value = inline_value(item.value, {.indent = column}, loose);
+    value = inline_value(item.value, {.is_after_dash = !item.key, .indent = column}, loose);
   }
   front += lead_of(item, value.text, column, false, loose) + value.text;
 

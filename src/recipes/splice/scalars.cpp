@@ -180,12 +180,15 @@ SpeltScalar as_block(std::string_view value, const WrittenNode* written, const S
 SpeltScalar spell_scalar(const MatchedNode& node, const ScalarPlace& place) {
   const Text& text = node.yaml->text;
   const WrittenNode* written = node.written;
-  if (place.caution == Caution::quote) return {in_quotes(text.value, '"')};
+  const bool wants_block = has_break(text.value) || (written != nullptr && written->is_block_scalar());
+  // yaml-cpp mostly fails on `- &anchor |`, so no edit makes one.
+  const bool is_unreadable = wants_block && place.is_after_dash && written != nullptr && !written->properties.empty() &&
+                             !(written->is_block_scalar() && written->home != nullptr && written->home->key == nullptr);
+  if (place.caution == Caution::quote || is_unreadable) return {in_quotes(text.value, '"')};
   if (written != nullptr && place.caution == Caution::none) {
     if (std::optional<SpeltScalar> kept = as_written(*written, text, place)) return std::move(*kept);
   }
   const char style = written == nullptr || written->text.empty() ? ' ' : written->text.front();
-  const bool wants_block = has_break(text.value) || (written != nullptr && written->is_block_scalar());
   if (wants_block && can_be_block(text.value, place)) return as_block(text.value, written, place);
   if (!is_quote(style) && !text.quoted && can_be_plain(text.value, place)) return {text.value};
   return {in_quotes(text.value, style)};

@@ -13,6 +13,7 @@ enum class Caution : std::uint8_t { none, respell, quote };
 
 struct ScalarPlace {
   bool is_key = false;
+  bool is_after_dash = false;
   bool is_inside_flow = false;
   int indent = 0;  // the column of the block item that it lies in
   int step = 2;    // how much further new lines are indented

@@ -43,6 +43,7 @@ class TokenFinder : public YAML::EventHandler {
     const WrittenNode& target = *anchors_.at(anchor);
     WrittenNode& node = start(target.form, mark, YAML::NullAnchor, false);
     node.is_alias = true;
+    node.target = &target;
     node.offset = target.offset;
     node.anchor = target.anchor;
     start_text(node);

@@ -22,8 +22,9 @@ struct WrittenNode {
   Yaml::Form form = Yaml::Form::nothing;
   std::size_t offset = 0;  // of its span
   bool is_alias = false;
-  std::string anchor;  // that it defines, or that an alias names
-  std::string value;   // of a scalar
+  const WrittenNode* target = nullptr;  // of an alias
+  std::string anchor;                   // that it defines, or that an alias names
+  std::string value;                    // of a scalar
 
   const WrittenItem* home = nullptr;  // whose key or value it is; null for the root
   bool is_flow = false;
