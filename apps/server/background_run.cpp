@@ -21,15 +21,19 @@ void BackgroundRun::start(Mapping mapping, Settings settings) {
       return to_json(run(mapping, settings));
     } catch (const Error& error) {
       return to_json(error);
+    } catch (const std::exception& error) {
+      return to_json(Error(Fault::resource, {{.code = "system", .message = error.what()}}));
     }
   });
 }
 
 std::string BackgroundRun::status() {
   const std::scoped_lock lock(mutex_);
-  const nlohmann::json report =
-      report_.valid() && !is_running() ? nlohmann::json::parse(report_.get()) : nlohmann::json();
-  return nlohmann::json{{"read", bytes_read_.load()}, {"total", bytes_total_.load()}, {"report", report}}.dump();
+  const bool runs = is_running();
+  const nlohmann::json report = report_.valid() && !runs ? nlohmann::json::parse(report_.get()) : nlohmann::json();
+  return nlohmann::json{
+      {"is_running", runs}, {"read", bytes_read_.load()}, {"total", bytes_total_.load()}, {"report", report}}
+      .dump();
 }
 
 bool BackgroundRun::is_running() const {

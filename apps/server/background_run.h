@@ -19,7 +19,7 @@ class BackgroundRun {
   // Throws while the last one is under way.
   void start(Mapping mapping, Settings settings);
   void cancel() { cancel_ = true; }
-  // As JSON: the progress, and at the end the report.
+  // As JSON: whether one is under way, its progress, and at the end its report.
   [[nodiscard]] std::string status();
 
  private:

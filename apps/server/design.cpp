@@ -6,6 +6,7 @@
 
 #include "background_run.h"
 #include "design_calls.h"
+#include "mapping_file.h"
 #include "page.h"
 #include "servers.h"
 #include "treefold/report.h"
@@ -15,7 +16,7 @@ namespace treefold {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(OutlineField, name, spelling, type, repeats, fields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(OutlineDataset, name, owner, fields)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Preview, records, is_all, is_exact)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Preview, records, is_all, is_exact, rows_tried)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(FunctionHelp, name, signature, summary)
 
 namespace server {
@@ -40,12 +41,9 @@ bool is_token(std::string_view given, std::string_view token) {
   return difference == 0;
 }
 
-Json outline_json(const Outline& outline) {
-  Json diagnostics = Json::array();
-  if (!outline.diagnostics.empty()) {
-    diagnostics = Json::parse(to_json(Error(Fault::mapping, outline.diagnostics))).at("diagnostics");
-  }
-  return {{"datasets", outline.datasets}, {"diagnostics", diagnostics}};
+Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
+  if (diagnostics.empty()) return Json::array();
+  return Json::parse(to_json(Error(Fault::mapping, diagnostics))).at("diagnostics");
 }
 
 bool is_within_reach(const fs::path& path) {
@@ -62,8 +60,8 @@ class DesignApi {
   DesignApi(fs::path file, const Settings& settings) : file_(std::move(file)), settings_(settings), bench_(settings) {}
 
   Json call(std::string_view name, const Json& args) {
-    if (name == "file") return {{"name", file_.string()}, {"text", text_on_disk()}};
-    if (name == "save") return save(args.at("text"), args.at("base"));
+    if (name == "file") return on_disk_.read();
+    if (name == "save") return on_disk_.save(args.at("text"), args.at("base"));
     if (name == "folder") return listing(args.at("path").get<std::string>());
     if (name == "functions") return function_help();
     if (name == "run") run_.start(mapping_of(args), settings_);
@@ -71,7 +69,9 @@ class DesignApi {
     if (name == "run" || name == "cancel" || name == "progress") return Json::parse(run_.status());
 
     const std::scoped_lock lock(bench_mutex_);
-    if (name == "outline") return outline_json(bench_.outline(mapping_of(args)));
+    if (name == "outline") return outline(mapping_of(args));
+    if (name == "stamp") return {{"stamp", bench_.stamp(mapping_of(args))}};
+    if (name == "trial") return trial(mapping_of(args), args.at("dataset"));
     if (name == "preview") {
       const auto records = std::min(args.at("records").get<std::size_t>(), kMostPreviewRecords);
       return bench_.preview(mapping_of(args), args.at("dataset"), records);
@@ -87,20 +87,19 @@ class DesignApi {
     return {.text = args.at("text"), .name = file_.string(), .folder = file_.parent_path()};
   }
 
-  // Null if there is no file yet.
-  [[nodiscard]] Json text_on_disk() const {
-    check_within_reach(file_);
-    return fs::exists(file_) ? Json(Mapping::load(file_).text) : Json();
+  // With the stamp from before the files were read, so that a change in between is not missed.
+  Json outline(const Mapping& mapping) {
+    const std::string stamp = bench_.stamp(mapping);
+    const Outline outline = bench_.outline(mapping);
+    return {{"datasets", outline.datasets}, {"diagnostics", diagnostics_json(outline.diagnostics)}, {"stamp", stamp}};
   }
 
-  // `base` is what the page last saw there.
-  Json save(const std::string& text, const Json& base) {
-    const std::scoped_lock lock(file_mutex_);
-    if (text_on_disk() != base) {
-      throw HttpRefusal(409, "changed-on-disk", fmt::format("{} has changed on disk", file_.string()));
-    }
-    save_text(file_, text);
-    return Json::object();
+  // What the first records of a dataset give cause to say.
+  Json trial(const Mapping& mapping, const std::string& dataset) {
+    const Preview preview = bench_.preview(mapping, dataset, kMostPreviewRecords);
+    return {{"diagnostics", diagnostics_json(preview.diagnostics)},
+            {"is_all", preview.is_all_checked},
+            {"is_exact", preview.is_exact}};
   }
 
   // `path` is relative to the mapping, as a source's is.
@@ -123,7 +122,7 @@ class DesignApi {
 
   fs::path file_;
   Settings settings_;
-  std::mutex file_mutex_;
+  MappingFile on_disk_{file_};
   std::mutex bench_mutex_;
   Workbench bench_;
   BackgroundRun run_;

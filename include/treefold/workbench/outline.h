@@ -30,6 +30,11 @@ struct Preview {
   bool is_all = true;                // the dataset has no more
   // False where something that needs all rows, such as a group or a sort, was given only the first ones.
   bool is_exact = true;
+  // Not 0 where there are fewer records than were asked for, since only so many rows of the input were tried.
+  std::size_t rows_tried = 0;
+  // What the steps on the way and the dataset's targets said of these records. The outline has those of the sources.
+  std::vector<Diagnostic> diagnostics;
+  bool is_all_checked = true;  // no later row could add to them
 };
 
 }  // namespace treefold

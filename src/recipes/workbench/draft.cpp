@@ -2,6 +2,23 @@
 #include "physical/lower.h"
 
 namespace treefold {
+namespace {
+
+void add_distances(const Yaml& yaml, std::size_t origin, std::string& text) {
+  text += fmt::format(" {}", yaml.span().offset - origin);
+  for (const Yaml& item : yaml.items) add_distances(item, origin, text);
+  for (const YamlEntry& entry : yaml.entries) add_distances(entry.value, origin, text);
+}
+
+// Also changes when the tree moves in the text, since the warnings that are kept with rows point there.
+std::string placed_fingerprint(const Yaml& yaml) {
+  const MappingPlace place = yaml.span().place().value_or(MappingPlace());
+  std::string text = fmt::format("{}@{}:{}", fingerprint(yaml), place.line, place.column);
+  add_distances(yaml, yaml.span().offset, text);
+  return text;
+}
+
+}  // namespace
 
 Draft::Draft(const Mapping& mapping, MappingSyntax syntax, DraftMemory& memory)
     : folder_(mapping.folder),
@@ -26,7 +43,7 @@ Draft::Draft(const Mapping& mapping, MappingSyntax syntax, DraftMemory& memory)
           }) {
   const Yaml root = parse_yaml(mapping.name, mapping.text);
   for (const char* section : {"params", "functions", "dialect"}) {
-    if (const Yaml* found = root.find(section)) globals_ += fingerprint(*found);
+    if (const Yaml* found = root.find(section)) globals_ += placed_fingerprint(*found);
   }
   for (const auto& [name, value] : mapping.params) globals_ += fmt::format("\n{}={}", name, value);
   memory.sources.keep_only(syntax_.sources);
@@ -52,7 +69,7 @@ SampledRows Draft::rows(const Dataset& dataset, std::size_t count) {
 std::string Draft::definition(const Stage& stage) const {
   std::string text = globals_;
   for (const auto& [name, options] : syntax_.steps) {
-    if (stage.output.starts_with(name.value)) text += fingerprint(options);
+    if (stage.output.starts_with(name.value)) text += placed_fingerprint(options);
   }
   return text;
 }

@@ -1,12 +1,12 @@
 #include "recipes/workbench/open_sources.h"
 
-#include "base/database_address.h"
 #include "base/memory.h"
 #include "engine/late_types.h"
 #include "engine/morsels.h"
 #include "engine/spill/table.h"
 #include "formats/source.h"
-#include "storage/find_files.h"
+#include "recipes/workbench/findings.h"
+#include "recipes/workbench/stamp.h"
 #include "values/block.h"
 #include "values/inference.h"
 
@@ -22,28 +22,8 @@ std::string key_of(const EndpointSyntax& source) {
   return key;
 }
 
-// Changes when a file does.
-std::string stamp_of(const EndpointSyntax& source, const std::filesystem::path& folder) {
-  std::vector<Text> paths = source.paths;
-  if (const Yaml* schema = source.options.find("schema")) paths.push_back({folder / schema->as_text().value});
-  std::string stamp;
-  for (Text& path : paths) {
-    if (path.value.starts_with(kSqlitePrefix)) path.value.erase(0, kSqlitePrefix.size());
-    if (is_database_address(path.value)) continue;
-    for (const std::string& file : find_files(path).paths) {
-      if (file_system_of(file).kind_of(file) == FileKind::stream) {
-        throw mapping_error("bad-path", path.span, "a stream can be read only once, and so has no preview")
-            .with_hint("design with a file, and give the stream to `treefold run --source`");
-      }
-      std::error_code unknown;
-      stamp += fmt::format("{} {} {}\n", file, std::filesystem::file_size(file, unknown),
-                           std::filesystem::last_write_time(file, unknown).time_since_epoch().count());
-    }
-  }
-  return stamp;
-}
-
 OpenSource read(Source& source, Context& context) {
+  context.forget_warnings();  // of an attempt with other types
   OpenSource open{.type = source.type()};
   std::vector<Batch> batches;
   std::atomic<std::size_t> bytes = 0;
@@ -58,6 +38,7 @@ OpenSource read(Source& source, Context& context) {
     return !open.is_all;
   });
   open.rows = concatenate(std::move(batches), open.type, context.threads);
+  source.finish();
   open.warnings = source.warnings();
   return open;
 }
@@ -78,6 +59,21 @@ OpenSource read_with_true_types(Sources& sources, Source& source, Context& conte
   });
 }
 
+// The scalar of `now` that stands where `then`, an equal tree, has the one at `place`.
+const Yaml* counterpart(const MappingPlace& place, const Yaml& then, const Yaml& now) {
+  if (then.is_scalar()) {
+    const std::optional<MappingPlace> own = then.span().place();
+    return own && own->line == place.line && own->column == place.column ? &now : nullptr;
+  }
+  for (std::size_t i = 0; i < then.items.size(); ++i) {
+    if (const Yaml* found = counterpart(place, then.items[i], now.items[i])) return found;
+  }
+  for (std::size_t i = 0; i < then.entries.size(); ++i) {
+    if (const Yaml* found = counterpart(place, then.entries[i].value, now.entries[i].value)) return found;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 const OpenSource& OpenSources::open(const EndpointSyntax& source, const std::filesystem::path& folder,
@@ -87,16 +83,28 @@ const OpenSource& OpenSources::open(const EndpointSyntax& source, const std::fil
   Entry& entry = entries_[key_of(source)];
   if (entry.stamp != stamp) entry = {std::move(stamp)};
   if (const auto known = entry.readings.find(written); known != entry.readings.end()) return known->second;
+  OwnWarnings warnings(*context_);
   Sources alone({source.dataset.value, source.dataset.span, source.paths, folder, source.options}, *context_);
   Source& files = alone.use(source.dataset.value);
   for (const std::vector<std::string>& path : written) files.read_as_written(path);
   OpenSource open = read_with_true_types(alone, files, *context_);
+  warnings.move_to(open.warnings);
+  open.options = source.options;
   open.version = ++readings_;
   return entry.readings[written] = std::move(open);
 }
 
 void OpenSources::keep_only(const std::vector<EndpointSyntax>& sources) {
   std::erase_if(entries_, [&](const auto& entry) { return std::ranges::count(sources, entry.first, key_of) == 0; });
+}
+
+std::vector<Diagnostic> OpenSource::warnings_in(const EndpointSyntax& source) const {
+  std::vector<Diagnostic> placed = warnings;
+  for (Diagnostic& warning : placed) {
+    const Yaml* option = warning.span ? counterpart(*warning.span, options, source.options) : nullptr;
+    warning.span = (option != nullptr ? option->span() : source.dataset.span).place();
+  }
+  return placed;
 }
 
 std::string fingerprint(const Yaml& yaml) {

@@ -15,6 +15,10 @@ struct OpenSource {
   bool is_all = true;  // false if it was too large to keep
   std::vector<Diagnostic> warnings;
   std::uint64_t version = 0;  // differs from that of every other reading
+  Yaml options;               // that it was read with, in whose text the `warnings` lie
+
+  // At their places in the present text.
+  [[nodiscard]] std::vector<Diagnostic> warnings_in(const EndpointSyntax& source) const;
 };
 
 // Of the fields that are read as they were written.
@@ -28,6 +32,8 @@ class OpenSources {
   const OpenSource& open(const EndpointSyntax& source, const std::filesystem::path& folder,
                          const WrittenPaths& written);
   void keep_only(const std::vector<EndpointSyntax>& sources);
+  // How often a source has been read.
+  [[nodiscard]] std::uint64_t readings() const { return readings_; }
 
  private:
   struct Entry {

@@ -1,6 +1,7 @@
 // The fields of every dataset that can be bound, and the errors of all else.
-#include "engine/table_targets.h"
+#include "engine/mapping_targets.h"
 #include "recipes/workbench/draft.h"
+#include "recipes/workbench/findings.h"
 #include "values/type_text.h"
 
 namespace treefold {
@@ -61,27 +62,23 @@ Outline outline_of(Draft& draft, Context& context) {
   for (const EndpointSyntax& source : draft.syntax().sources) {
     diagnostics.attempt(source.dataset.span, [&] {
       add_outputs(source.dataset);
-      for (Diagnostic warning : draft.source(source.dataset.value).warnings) {
-        warning.span.reset();  // it points into the text that the source was opened with
+      for (Diagnostic& warning : draft.source(source.dataset.value).warnings_in(source)) {
         diagnostics.add(std::move(warning), source.dataset.span);
       }
     });
   }
   for (const YamlEntry& step : draft.syntax().steps) diagnostics.attempt(step.key.span, [&] { add_outputs(step.key); });
+  BoundJob job;
   for (const EndpointSyntax& target : draft.syntax().targets) {
-    diagnostics.attempt(target.dataset.span, [&] {
-      if (target.error) throw Error(*target.error);
-      for (const EndpointSyntax& table : one_for_each_table(target, catalog)) {
-        const Dataset dataset = catalog.dataset(table.dataset);
-        make_target({dataset.name, table.paths.front(), table.options}, dataset.type, context);
-      }
-    });
+    diagnostics.attempt(target.dataset.span, [&] { add_targets(target, catalog, context, job); });
   }
-  for (const Diagnostic& warning : catalog.warnings()) diagnostics.add(warning, {});
-  outline.diagnostics = std::move(diagnostics).take();
-  std::erase_if(outline.diagnostics, [&](const Diagnostic& diagnostic) {
-    return diagnostic.severity == Severity::warning && draft.syntax().policy.allows(diagnostic);
-  });
+  for (const EndpointSyntax& source : draft.syntax().sources) {
+    diagnostics.attempt(source.dataset.span, [&] { warn_of_targets_that_are_read(source, job); });
+  }
+  for (const std::vector<Diagnostic>& warnings : {catalog.warnings(), job.warnings, context.take_warnings()}) {
+    for (const Diagnostic& warning : warnings) diagnostics.add(warning, {});
+  }
+  outline.diagnostics = under_policy(std::move(diagnostics).take(), draft.syntax().policy, context);
   return outline;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/spill/table_writer.h"
 #include "ops/key_index.h"
 #include "plan/stage.h"
+#include "recipes/workbench/findings.h"
 #include "values/block.h"
 
 namespace treefold {
@@ -32,8 +33,10 @@ Batch rows_looked_up(const KeyedInput& keyed, const std::vector<Batch>& inputs, 
 
 }  // namespace
 
-void SampleCache::begin_question() {
+void SampleCache::begin_question(std::string subject) {
   constexpr std::uint64_t kKeptQuestions = 8;
+  if (!subject.empty() && subject == subject_) return;
+  subject_ = std::move(subject);
   ++question_;
   std::erase_if(entries_, [&](const auto& entry) { return entry.second.last_use + kKeptQuestions < question_; });
 }
@@ -50,7 +53,9 @@ SampledRows Sampler::rows(const std::string& dataset, std::size_t count) {
   const Stage* stage = stage_of(dataset);
   if (stage == nullptr) {
     const OpenSource& source = inputs_.source(dataset);
-    return {slice(source.rows, 0, std::min(count, source.rows.size())), source.is_all && count >= source.rows.size()};
+    const std::size_t taken = std::min(count, source.rows.size());
+    return {
+        .batch = slice(source.rows, 0, taken), .is_all = source.is_all && taken == source.rows.size(), .tried = taken};
   }
   return cache_->get(fmt::format("{} {}", count, signature(dataset)), [&] { return run(*stage, count); });
 }
@@ -88,6 +93,8 @@ std::vector<Batch> Sampler::inputs_of(const Stage& stage, std::size_t count, Sam
     SampledRows input = rows(stage.inputs[i], is_streamed ? count : of_table);
     result.is_all &= input.is_all;
     result.is_exact &= input.is_exact && (is_streamed || input.is_all);
+    if (is_streamed) result.tried = input.tried;
+    add_new(result.warnings, input.warnings);
     const std::vector<ValuePath> paths = common(stage.op).numbered_paths(i);
     Numbering({paths.begin(), paths.end()}).number_in_turn(input.batch.records, Turn());
     batches.push_back(std::move(input.batch));
@@ -99,6 +106,7 @@ SampledRows Sampler::run(const Stage& stage, std::size_t count) {
   SampledRows result;
   std::vector<Batch> batches = inputs_of(stage, count, result);
   if (stage.streaming() != nullptr && count != kAllRows) {
+    const OwnWarnings given_again_by_the_stage(*context_);
     for (const KeyedInput& keyed : stage.streaming()->keyed_inputs())
       batches[keyed.input] = rows_looked_up(keyed, batches, *context_);
   }
@@ -107,6 +115,7 @@ SampledRows Sampler::run(const Stage& stage, std::size_t count) {
     const TypePtr type = batch.records.type;
     inputs.tables.push_back(table_of(std::move(batch), type));
   }
+  OwnWarnings warnings(*context_);
   Summary unused;
   const Morsels morsels = start_stage(stage, std::move(inputs), workspace_, unused);
   // A streaming stage has had only as many rows as it needs.
@@ -121,6 +130,8 @@ SampledRows Sampler::run(const Stage& stage, std::size_t count) {
     each_chunk(morsel(), [&](Batch batch, bool /*is_last*/) { size += batches.emplace_back(std::move(batch)).size(); });
   }
   result.batch = concatenate(std::move(batches), stage.type, context_->threads);
+  if (stage.streaming() == nullptr) result.tried = result.batch.size();
+  warnings.move_to(result.warnings);
   return result;
 }
 

@@ -10,13 +10,16 @@ namespace treefold {
 struct SampledRows {
   Batch batch;
   bool is_all = true;
-  bool is_exact = true;  // they are the rows that a run would begin with
+  bool is_exact = true;              // they are the rows that a run would begin with
+  std::size_t tried = 0;             // the rows that they came of, at the start of their stream
+  std::vector<Diagnostic> warnings;  // of all stages on the way
 };
 
 // Results by the text of all that they depend on. Those that the last few questions did not use are let go.
 class SampleCache {
  public:
-  void begin_question();
+  // Questions about the same `subject` in a row count as one.
+  void begin_question(std::string subject = {});
   SampledRows get(const std::string& key, const std::function<SampledRows()>& compute);
 
  private:
@@ -27,6 +30,7 @@ class SampleCache {
 
   std::map<std::string, Entry> entries_;
   std::uint64_t question_ = 0;
+  std::string subject_;
 };
 
 class Sampler {

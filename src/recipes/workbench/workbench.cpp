@@ -6,6 +6,9 @@
 #include "expr/function.h"
 #include "formats/format_choice.h"
 #include "recipes/workbench/draft.h"
+#include "recipes/workbench/findings.h"
+#include "recipes/workbench/stamp.h"
+#include "recipes/workbench/trial_writing.h"
 #include "values/json/encoder.h"
 
 namespace treefold {
@@ -20,11 +23,20 @@ Outline Workbench::outline(const Mapping& mapping) {
   return outline_of(draft, *state_->context);
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is one of the workbench's questions
+std::string Workbench::stamp(const Mapping& mapping) {
+  try {
+    return stamp_of(parse_mapping(mapping), mapping.folder);
+  } catch (const Error&) {
+    return "";  // such a mapping reads nothing
+  }
+}
+
 Preview Workbench::preview(const Mapping& mapping, const std::string& dataset, std::size_t records) {
   constexpr std::size_t kMostBytes = std::size_t{2} << 20;
   constexpr std::size_t kGrowth = 32;
   const MemoryScope scope(state_->context->memory);
-  state_->samples.begin_question();
+  state_->samples.begin_question(fmt::format("{} {}", state_->sources.readings(), mapping.text));
   Draft draft = state_->draft(mapping);
   const Dataset wanted = draft.catalog().dataset({.value = dataset});
   // A filter may let few of the first rows through.
@@ -36,10 +48,14 @@ Preview Workbench::preview(const Mapping& mapping, const std::string& dataset, s
   }
   const Column json = encode_json(slice(rows.batch.records, 0, std::min(records, rows.batch.size())));
   Preview preview{.is_exact = rows.is_exact};
+  if (!rows.is_all && rows.batch.size() < records) preview.rows_tried = rows.tried;
   for (std::size_t row = 0; row < json.size && json.begin_of(row) < kMostBytes; ++row) {
     preview.records.emplace_back(json.is_missing(row) ? "null" : json.text(row));
   }
   preview.is_all = rows.is_all && preview.records.size() == rows.batch.size();
+  add_new(rows.warnings, try_writing(wanted.name, rows.batch, draft.syntax(), draft.catalog(), *state_->context));
+  preview.diagnostics = under_policy(std::move(rows.warnings), draft.syntax().policy, *state_->context);
+  preview.is_all_checked = rows.is_all;
   return preview;
 }
 

@@ -1,0 +1,69 @@
+#include "recipes/workbench/trial_writing.h"
+
+#include "base/database_address.h"
+#include "engine/table_targets.h"
+#include "formats/format_choice.h"
+#include "formats/target_records.h"
+#include "recipes/workbench/findings.h"
+
+namespace treefold {
+namespace {
+
+class DiscardedOutput final : public OutputStream {
+ public:
+  void write(std::string_view /*bytes*/) override {}
+  void close() override {}
+};
+
+void write_to_nowhere(const EndpointSyntax& target, const std::string& dataset, const Batch& batch, Context& context) {
+  const Text& path = target.paths.front();
+  const Format& format = choose_format(target.options, path.value, path.span, "ndjson");
+  Writing writing{context, dataset, path.span, target.options, batch.records.type};
+  writing.options.form = Yaml::Form::map;
+  const TargetRecords records(format, {}, writing);
+  DiscardedOutput output;
+  const std::unique_ptr<Writer> writer = format.make_writer(writing);
+  writer->begin(output);
+  writer->prepare_at(records.of(batch), 0)();
+  writer->finish();
+}
+
+// None if the target has an error, which the outline tells.
+std::vector<TableEndpoint> files_that_take(const std::string& dataset, const EndpointSyntax& target, Catalog& catalog,
+                                           Context& context) try {
+  if (target.error || target.options.find("schema") != nullptr) return {};
+  if (is_database_address(target.paths.front().value)) return {};
+  std::vector<TableEndpoint> files = one_for_each_table(target, catalog);
+  std::erase_if(files, [&](const TableEndpoint& file) { return catalog.dataset(file.dataset).name != dataset; });
+  for (const TableEndpoint& file : files) {
+    if (file.options.find("partition_by") != nullptr) continue;
+    make_target({dataset, file.paths.front(), file.options}, catalog.dataset(file.dataset).type, context);
+  }
+  return files;
+} catch (const Error& error) {
+  if (error.fault() == Fault::interrupted) throw;
+  return {};
+}
+
+}  // namespace
+
+std::vector<Diagnostic> try_writing(const std::string& dataset, const Batch& records, const MappingSyntax& mapping,
+                                    Catalog& catalog, Context& context) {
+  std::vector<Diagnostic> found;
+  if (records.size() == 0) return found;
+  OwnWarnings warnings(context);
+  for (const EndpointSyntax& target : mapping.targets) {
+    for (const TableEndpoint& file : files_that_take(dataset, target, catalog, context)) {
+      try {
+        write_to_nowhere(file, dataset, records, context);
+      } catch (const Error& error) {
+        if (error.fault() == Fault::interrupted) throw;
+        add_new(found, error.diagnostics());
+      }
+    }
+  }
+  warnings.move_to(found);
+  return found;
+}
+
+}  // namespace treefold
