@@ -1,26 +1,61 @@
-// The mapping's file, and what the engine says of its text.
-import { createContext, useContext, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
-import { call, type Dataset, type Diagnostic, diagnosticsOf, type FunctionHelp, sentence } from "./api";
-import { NO_WIRING } from "./api/edits";
+// The mapping's file, and the state of the page that edits it.
+import { call, CutOff, diagnosticsOf, type FunctionHelp, type MappingFile, sentence } from "./api";
 import { Editing } from "./editing";
-import { get, type Path, startsWith } from "./model/data";
-import { incomingTree } from "./model/incoming";
-import { locate } from "./model/yaml";
+import { asList, get, type Options, type Path } from "./model/data";
+import { readItem } from "./model/fields";
+import type { Parsed } from "./model/yaml";
+import { Drafts } from "./page/drafts";
+import type { Work } from "./page/kept";
+
+export { useAnswer } from "./page/answer";
+export { DesignContext, useDesign, useDesignOf } from "./page/design";
 
 export type View = "canvas" | "editor" | "yaml";
 
 const NEW_MAPPING = "treefold: 1\n";
+
+/** The path in `now` to the field that has the names of the one at `path` in `then`, or to what was around it. */
+function samePlace(path: Path, then: Options, now: Options): Path {
+  const found = path.slice(0, 2);
+  for (let i = 2; i < path.length; i++) {
+    if (typeof path[i] !== "number") {
+      found.push(path[i]!);
+      continue;
+    }
+    const { name } = readItem(get(then, path.slice(0, i + 1)));
+    const index = asList(get(now, found)).findIndex((item) => readItem(item).name === name);
+    if (index < 0) return found.slice(0, Math.max(2, i - 2));
+    found.push(index);
+  }
+  return found;
+}
+
+type Settable = "selection" | "column" | "question" | "view" | "notice" | "parsed" | "saved" | "conflict";
 
 export class Store extends Editing {
   /** What the file held when it was last read or written; null if there was none. */
   saved: string | null;
   /** What it holds now, if that is something else and there are edits to lose. */
   conflict?: string;
+  /** The first line of the file that is not UTF-8, or 0. */
+  foreignLine = 0;
+  /** The last call did not reach the server. */
+  isCutOff = false;
   view: View = "canvas";
-  notice?: { text: string; isError: boolean };
+  /** The last place that the user asked to be taken to; `at` is an offset in the text. */
+  destination?: { at?: number };
+  /** It goes with the first change after the user has acted again. */
+  notice?: { text: string; isError: boolean; isSeen?: boolean };
+  /** The last change of the text was made to the file, and not in the page. */
+  isFromDisk = false;
   version = 0;
+  readonly drafts = new Drafts(this);
 
   private listeners = new Set<() => void>();
+  private sources?: { parsed: Parsed; stamp: string };
+  private failures = 0;
+  private saving: Promise<unknown> = Promise.resolve();
+  private saves = 0;
 
   constructor(
     readonly file: string,
@@ -36,101 +71,132 @@ export class Store extends Editing {
     return () => void this.listeners.delete(listener);
   };
 
-  get isDirty() {
-    return this.parsed.text !== (this.saved ?? NEW_MAPPING);
+  get isEditing() {
+    return (this as { isBusy?: boolean }).isBusy ?? false;
   }
 
-  set(
-    change: Partial<
-      Pick<Store, "selection" | "column" | "question" | "view" | "notice" | "parsed" | "saved" | "conflict">
-    >,
-  ) {
+  /** The page has something that the file lacks. */
+  get isDirty() {
+    return this.parsed.text !== (this.saved ?? NEW_MAPPING) || this.drafts.isTyping;
+  }
+
+  set(change: Partial<Pick<Store, Settable | "foreignLine" | "isCutOff" | "destination">>) {
+    const isEdited = change.parsed !== undefined && change.parsed.text !== this.parsed.text;
+    const isMoved =
+      change.view !== undefined || (change.selection && change.selection.join() !== this.selection.join());
+    if (this.notice?.isSeen && (isEdited || (isMoved && this.notice.isError))) this.notice = undefined;
+    if (isEdited) this.isFromDisk = false;
+    if (change.view !== undefined && change.view !== this.view) this.destination = {};
     Object.assign(this, "selection" in change && { column: undefined }, change);
     this.version++;
     this.listeners.forEach((listener) => listener());
   }
 
-  tell = (text: string) => this.set({ notice: { text, isError: false } });
-  fail = (failure: unknown) => this.set({ notice: { text: sentence(diagnosticsOf(failure)[0]!), isError: true } });
+  /** Also moves the focus there. */
+  show({ at, ...change }: { view: View; selection?: Path; at?: number }) {
+    this.set({ ...change, destination: { at } });
+  }
 
-  save = async () => {
-    await this.settled();
-    const { text } = this.parsed;
-    await call("save", { text, base: this.saved }).then(() => this.set({ saved: text }), this.fail);
+  tell = (text: string) => this.set({ notice: { text, isError: false } });
+
+  fail = (failure: unknown) => {
+    this.failures++;
+    const text = failure instanceof CutOff ? `That was not done: ${failure.message}` : undefined;
+    this.set({ notice: { text: text ?? sentence(diagnosticsOf(failure)[0]!), isError: true } });
   };
+
+  /** Waits until the text has all that was typed, and says false if some of it was refused or awaits an answer. */
+  async finishTyping() {
+    const { failures } = this;
+    await this.drafts.commitAll();
+    await this.settled();
+    return failures === this.failures && !this.question;
+  }
+
+  save = () => (this.saving = this.saving.then(() => this.write()).catch(this.fail));
 
   /** Takes a change on disk, unless that would lose edits. */
   async lookAtDisk() {
-    const known = this.saved;
-    const { text } = await call("file", {});
-    if (known !== this.saved || text === this.conflict) return;
-    if (text === known) return this.conflict === undefined ? undefined : this.set({ conflict: undefined });
+    const [known, saves] = [this.saved, this.saves];
+    const onDisk = await call("file", {});
+    await this.settled();
+    if (known === this.saved && saves === this.saves) this.compareWith(onDisk);
+  }
+
+  compareWith({ text, foreign_line: foreignLine }: MappingFile) {
+    if (foreignLine !== this.foreignLine) this.set({ foreignLine });
+    if (text === this.conflict) return;
+    if (text === this.saved) return this.conflict === undefined ? undefined : this.set({ conflict: undefined });
     if (text === null || text === this.parsed.text) return this.set({ saved: text, conflict: undefined });
-    if (this.isDirty) return this.set({ conflict: text });
-    this.settleConflict(text, true);
+    if (this.isDirty || this.question) return this.set({ conflict: text });
+    this.takeFile(text);
     this.tell(`${this.file} changed on disk, and was read again.`);
   }
 
-  settleConflict(onDisk: string, takeIt: boolean) {
-    if (takeIt) this.setText(onDisk);
-    this.set({ saved: onDisk, conflict: undefined });
+  async settleConflict(onDisk: string, takeIt: boolean) {
+    // What was typed goes to the text that it was typed for, where Undo finds it.
+    await this.finishTyping();
+    if (takeIt) this.takeFile(onDisk);
+    this.set({ saved: onDisk, conflict: undefined, notice: undefined });
+  }
+
+  /** `stamp` is that of the files that the engine read for `parsed`. */
+  noteSources(parsed: Parsed, stamp: string) {
+    this.sources = { parsed, stamp };
+  }
+
+  async lookAtSources() {
+    const known = this.sources;
+    if (known?.parsed !== this.parsed) return;
+    const { stamp } = await call("stamp", { text: known.parsed.text });
+    if (known.parsed === this.parsed && stamp !== known.stamp) this.askAgain();
+  }
+
+  noteContact = (isReached: boolean) => {
+    if (isReached !== this.isCutOff) return;
+    this.set({ isCutOff: !isReached });
+    if (isReached) this.askAgain();
+  };
+
+  get work(): Work {
+    const { file, parsed, saved, isDirty, drafts, view, selection, column } = this;
+    return { file, text: parsed.text, saved, isUnsaved: isDirty, drafts: drafts.kept, view, selection, column };
+  }
+
+  /** Goes on where an earlier page for this file stopped. */
+  resume({ text, saved, isUnsaved, drafts, view, selection, column }: Work) {
+    if (isUnsaved) {
+      this.setText(text);
+      this.saved = saved;
+      this.drafts.waiting = drafts;
+    }
+    const place = drafts[0] ?? { view, selection };
+    this.view = place.view;
+    if (text === this.parsed.text) this.set({ selection: place.selection, column });
+  }
+
+  /** All that the page asks of the engine depends on `parsed`. */
+  private askAgain() {
+    this.set({ parsed: { ...this.parsed } });
+  }
+
+  private async write() {
+    if (this.notice?.isError) this.set({ notice: undefined });
+    await this.finishTyping();
+    const { text } = this.parsed;
+    const { copy } = await call("save", { text, base: this.saved });
+    this.saves++;
+    this.drafts.waiting = [];
+    this.set({ saved: text, foreignLine: 0 });
+    if (copy) this.tell(`Saved as UTF-8. The old bytes are in ${copy}.`);
+  }
+
+  private takeFile(text: string) {
+    const before = this.data();
+    this.drafts.discardAll();
+    this.setText(text);
+    this.isFromDisk = true;
+    const selection = samePlace(this.selection, before, this.data());
+    this.set({ saved: text, conflict: undefined, selection, column: this.column });
   }
 }
-
-/** Asks again whenever `ask` changes, with one question under way at most. `answer` may be to an earlier one. */
-export function useAnswer<Answer>(ask: () => Promise<Answer>): { answer?: Answer; isStale: boolean } {
-  const [state, setState] = useState<{ ask: unknown; answer: Answer }>();
-  const underWay = useRef<Promise<unknown>>(Promise.resolve());
-  useEffect(() => {
-    let isWanted = true;
-    const timer = setTimeout(() => {
-      underWay.current = underWay.current.then(async () => isWanted && setState({ ask, answer: await ask() }));
-    }, 40);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  }, [ask]);
-  return { answer: state?.answer, isStale: state?.ask !== ask };
-}
-
-export function useDesignOf(store: Store) {
-  useSyncExternalStore(store.subscribe, () => store.version);
-  const { parsed } = store;
-  const known = useRef<Dataset[]>([]);
-  const ask = useMemo(
-    () => async () => {
-      const outline = await call("outline", { text: parsed.text }).catch((failure) => ({
-        datasets: [] as Dataset[],
-        diagnostics: diagnosticsOf(failure) as Diagnostic[],
-      }));
-      // While a step has an error, it keeps the fields that it last had.
-      const isKept = ({ owner }: Dataset) =>
-        !outline.datasets.some((dataset) => dataset.owner === owner) &&
-        ["sources", "steps"].some((section) => get(parsed.data, [section, owner]) !== undefined);
-      known.current = [...outline.datasets, ...known.current.filter(isKept)];
-      const problems = outline.diagnostics.map((diagnostic) => locate(parsed, diagnostic));
-      const wiring = await call("wiring", { text: parsed.text }).catch(() => NO_WIRING);
-      return { wiring, datasets: known.current, tree: incomingTree(known.current), problems };
-    },
-    [parsed],
-  );
-  const { answer = NO_OUTLINE, isStale } = useAnswer(ask);
-  const data = store.data();
-  let selection = store.selection;
-  while (selection.length > 0 && get(data, selection) === undefined) {
-    selection = selection.slice(0, selection.length > 4 ? -3 : -2);
-  }
-  const problemsAt = (path: Path) => answer.problems.filter((problem) => startsWith(problem.path, path));
-  return { store, data, selection, ...answer, isStale, problemsAt };
-}
-
-const NO_OUTLINE = {
-  wiring: NO_WIRING,
-  datasets: [] as Dataset[],
-  tree: incomingTree([]),
-  problems: [] as ReturnType<typeof locate>[],
-};
-
-export const DesignContext = createContext<ReturnType<typeof useDesignOf> | null>(null);
-export const useDesign = () => useContext(DesignContext)!;

@@ -1,11 +1,11 @@
-import { useState } from "react";
-import { call, diagnosticsOf, type Report, type RunStatus } from "../api";
-import { useDesign } from "../store";
+import { useEffect, useRef } from "react";
+import type { Report } from "../api";
+import { useDesign } from "../page/design";
 import { Dialog } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { ProblemList } from "../ui/Problems";
-
-const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+import { counted } from "./caption";
+import { useRun } from "./running";
 
 function Summary({ report }: { report: Report }) {
   const lines = [
@@ -23,6 +23,12 @@ function Summary({ report }: { report: Report }) {
         counted(rows_without_parent, "row"),
         field,
       ]),
+    ...(report.rejected ?? []).map(({ dataset, records, file }) => [
+      "Rejected",
+      dataset,
+      counted(records, "record"),
+      file,
+    ]),
     ...(report.written ?? []).map(({ dataset, records, files }) => [
       "Wrote",
       dataset,
@@ -49,47 +55,45 @@ function Summary({ report }: { report: Report }) {
   );
 }
 
+/** Takes the focus from Cancel, whose place it takes. */
+function Done({ onClick }: { onClick: () => void }) {
+  const button = useRef<HTMLButtonElement>(null);
+  useEffect(() => button.current?.focus(), []);
+  return (
+    <div className="row">
+      <span className="spacer" />
+      <button ref={button} data-autofocus onClick={onClick}>
+        OK
+      </button>
+    </div>
+  );
+}
+
 export function RunButton() {
   const { store } = useDesign();
-  const [status, setStatus] = useState<RunStatus>();
-  const [isShown, setShown] = useState(false);
-  const isRunning = status?.report === null;
-  const cancel = () => call("cancel", {}).catch(store.fail);
-  const run = async () => {
-    setShown(true);
-    if (isRunning) return;
-    setStatus({ read: 0, total: 0, report: null });
-    try {
-      let now = await call("run", { text: store.parsed.text });
-      while (!now.report) {
-        await new Promise((resolve) => setTimeout(resolve, 100));
-        setStatus((now = await call("progress", {})));
-      }
-      setStatus(now);
-    } catch (failure) {
-      setStatus({ read: 0, total: 0, report: { ok: false, diagnostics: diagnosticsOf(failure) } });
-    }
-    setShown(true);
-  };
+  const { run, isShown, start, cancel, hide } = useRun(store);
   return (
     <>
-      <button className="primary" onClick={run}>
-        <Icon name="run" /> {isRunning ? "Running…" : "Run"}
+      <button className="primary" onClick={start}>
+        <Icon name="run" /> {run?.is_running ? "Running…" : "Run"}
       </button>
-      {isShown && status && (
-        <Dialog title="Run" onClose={() => setShown(false)}>
+      {isShown && run && (
+        <Dialog title="Run" onClose={hide}>
           <div className="run">
-            {status.report ? (
-              <Summary report={status.report} />
-            ) : (
+            {run.is_running ? (
               <div className="row">
-                <progress
-                  aria-label="Input read"
-                  max={status.total || 1}
-                  value={status.total ? status.read : undefined}
-                />
+                <progress aria-label="Input read" max={run.total || 1} value={run.total ? run.read : undefined} />
                 <button onClick={cancel}>Cancel</button>
               </div>
+            ) : (
+              <>
+                {run.report ? (
+                  <Summary report={run.report} />
+                ) : (
+                  <p>The page lost its server, and does not know how the run ended. Look at the targets.</p>
+                )}
+                <Done onClick={hide} />
+              </>
             )}
           </div>
         </Dialog>

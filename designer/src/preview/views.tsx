@@ -82,6 +82,10 @@ export function Table({ records }: { records: Json[] }) {
 
 const PLACE_COLUMNS = ["NODE", "ROOT", "LEVEL", "PATH", "LEAF_FLAG", "TREE_SIZE", "_row_id", "_parent_id", "_position"];
 
+/** A node with several parents is drawn below each, and counts once. */
+export const countNodes = (records: Json[]) =>
+  new Set(records.map((record) => JSON.stringify(member(record, "NODE") ?? member(record, "_row_id")))).size;
+
 /** Of the mode `paths` or `edges`, whose rows come depth first. `keys` are the columns that the drawing shows. */
 export function Hierarchy({ records, keys }: { records: Json[]; keys: string[] }) {
   const levelOfRow = new Map<string, number>();

@@ -5,8 +5,10 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-import { useEffect, useLayoutEffect, useRef } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { type Diagnostic, sentence } from "../api";
+import { useDesign } from "../page/design";
+import { changeBetween } from "./change";
 
 interface Props {
   className: string;
@@ -16,12 +18,19 @@ interface Props {
   marks: { problem: Diagnostic; range: [number, number] }[];
   /** Only the first ones given count. */
   extensions: Extension;
+  /** Where the cursor goes, whenever this is another object. */
+  cursor?: { at: number };
 }
 
 const fromOutside = Annotation.define<boolean>();
 
 export function Code(props: Props) {
-  const { className, label, value, marks } = props;
+  const { className, label, value, marks, cursor } = props;
+  const { store } = useDesign();
+  // Until the engine has made the edits for what was typed, `value` lags behind it.
+  const unsettled = useRef(0);
+  const [settlings, setSettlings] = useState(0);
+  const taken = useRef(value);
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const latest = useRef(props);
@@ -41,22 +50,41 @@ export function Code(props: Props) {
         EditorView.contentAttributes.of({ "aria-label": label }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.some((one) => one.annotation(fromOutside))) return;
+          const { text } = store.parsed;
           latest.current.onChange(state.doc.toString());
+          if (store.parsed.text !== text) return;
+          unsettled.current++;
+          void store.settled().then(() => --unsettled.current === 0 && setSettlings((count) => count + 1));
         }),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [label]);
+  }, [label, store]);
 
   useLayoutEffect(() => {
-    const old = view.current!.state.doc.toString();
-    if (old === value) return;
-    let from = 0;
-    while (old[from] === value[from]) from++;
-    const changes = { from, to: old.length, insert: value.slice(from) };
-    view.current!.dispatch({ changes, annotations: fromOutside.of(true) });
-  }, [value]);
+    if (unsettled.current > 0 || value === taken.current) return;
+    taken.current = value;
+    const editor = view.current!;
+    const changes = changeBetween(
+      editor.state.doc.toString(),
+      value.replace(/\r\n?/g, "\n"),
+      editor.state.selection.main.head,
+    );
+    if (!changes) return;
+    // An undo is shown where it happens. A change on disk leaves the cursor with its text.
+    const follow = !store.isFromDisk && {
+      selection: { anchor: changes.from + changes.insert.length },
+      scrollIntoView: true,
+    };
+    editor.dispatch({ changes, ...follow, annotations: fromOutside.of(true) });
+  }, [store, value, settlings]);
+
+  useLayoutEffect(() => {
+    if (!cursor) return;
+    const anchor = Math.min(cursor.at, view.current!.state.doc.length);
+    view.current!.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  }, [cursor]);
 
   const marked = JSON.stringify(marks);
   useEffect(() => {

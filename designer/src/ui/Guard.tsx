@@ -2,24 +2,22 @@ import { Component, type ReactNode } from "react";
 
 interface Props {
   /** It tries again when this changes. */
-  version: number;
+  version: unknown;
+  instead: (failure: unknown) => ReactNode;
   children: ReactNode;
 }
 
-/** A view that cannot be drawn must not take the page, and its unsaved edits, with it. */
-export class Guard extends Component<Props, { failure?: unknown }> {
-  state: { failure?: unknown } = {};
+/** What cannot be drawn must not take the rest of the page, and its unsaved edits, with it. */
+export class Guard extends Component<Props, { caught?: { failure: unknown } }> {
+  state: { caught?: { failure: unknown } } = {};
 
-  static getDerivedStateFromError = (failure: unknown) => ({ failure });
+  static getDerivedStateFromError = (failure: unknown) => ({ caught: { failure } });
 
-  componentDidUpdate({ version }: Props) {
-    if (this.state.failure && version !== this.props.version) this.setState({ failure: undefined });
+  componentDidUpdate({ version }: Props, before: typeof this.state) {
+    if (before.caught && this.state.caught && version !== this.props.version) this.setState({ caught: undefined });
   }
 
   render() {
-    if (!this.state.failure) return this.props.children;
-    return (
-      <p className="empty">This cannot be shown ({String(this.state.failure)}). Undo, or go on in the YAML view.</p>
-    );
+    return this.state.caught ? this.props.instead(this.state.caught.failure) : this.props.children;
   }
 }

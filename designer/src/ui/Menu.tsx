@@ -1,4 +1,5 @@
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useState } from "react";
+import { useModal } from "./focus";
 
 export interface MenuItem {
   label: string;
@@ -27,13 +28,12 @@ export function stepThrough(event: KeyboardEvent<HTMLElement>) {
 }
 
 export function Menu({ x, y, items, onClose }: OpenMenu & { onClose: () => void }) {
-  const menu = useRef<HTMLDialogElement>(null);
+  const menu = useModal();
   useLayoutEffect(() => {
     const element = menu.current!;
-    element.showModal();
     element.style.left = `${Math.max(8, Math.min(x, innerWidth - element.offsetWidth - 8))}px`;
     element.style.top = `${Math.max(8, Math.min(y, innerHeight - element.offsetHeight - 8))}px`;
-  }, [x, y]);
+  }, [menu, x, y]);
   const close = () => {
     menu.current?.close();
     onClose();

@@ -1,9 +1,10 @@
 import { type Diagnostic, sentence } from "../api";
 import type { Path } from "../model/data";
-import { useDesign } from "../store";
+import { useDesign } from "../page/design";
 import { Icon } from "./Icon";
 
-const worst = (problems: Diagnostic[]) => (problems.some(({ severity }) => severity === "error") ? "error" : "warning");
+export const worst = (problems: Diagnostic[]) =>
+  problems.some(({ severity }) => severity === "error") ? "error" : "warning";
 
 /** The innermost source, step, target or field on the path. */
 export function ownerOf(path: Path): Path {
@@ -22,28 +23,33 @@ export function ProblemMark({ problems }: { problems: Diagnostic[] }) {
   );
 }
 
-export function ProblemList({
-  problems,
-  leadsThere,
-}: {
-  problems: (Diagnostic & { path?: Path })[];
-  leadsThere?: boolean;
-}) {
+type Listed = Diagnostic & { path?: Path; range?: [number, number] };
+
+function Ways({ problem: { code, span, path = [], range } }: { problem: Listed }) {
   const { store } = useDesign();
+  const selection = ownerOf(path);
+  const view = selection.length > 2 ? "editor" : "canvas";
+  return (
+    <>
+      {selection.length > 0 && code !== "yaml" && (
+        <button onClick={() => store.show({ selection, view })}>Show {selection[1]}</button>
+      )}
+      {span && range && <button onClick={() => store.show({ view: "yaml", at: range[0] })}>Line {span.line}</button>}
+    </>
+  );
+}
+
+export function ProblemList({ problems, leadsThere }: { problems: Listed[]; leadsThere?: boolean }) {
   if (problems.length === 0) return null;
   return (
     <ul className="problems">
-      {problems.map((problem, i) => {
-        const selection = ownerOf(problem.path ?? []);
-        const view = selection.length === 0 ? "yaml" : selection.length > 2 ? "editor" : "canvas";
-        return (
-          <li key={i} className={problem.severity}>
-            <Icon name="problem" />
-            <span>{sentence(problem)}</span>
-            {leadsThere && <button onClick={() => store.set({ selection, view })}>Show {selection[1]}</button>}
-          </li>
-        );
-      })}
+      {problems.map((problem, i) => (
+        <li key={i} className={problem.severity}>
+          <Icon name="problem" />
+          <span>{sentence(problem)}</span>
+          {leadsThere && <Ways problem={problem} />}
+        </li>
+      ))}
     </ul>
   );
 }

@@ -1,4 +1,4 @@
-import { useDesign } from "../store";
+import { useDesign } from "../page/design";
 import { Dialog } from "./controls";
 
 /** Asks before an edit that would change more than it touches. */
@@ -15,7 +15,7 @@ export function Question() {
       <div className="bar">
         <span className="spacer" />
         <button onClick={() => store.answer(true)}>Do it anyway</button>
-        <button className="primary" onClick={() => store.answer(false)}>
+        <button className="primary" data-autofocus onClick={() => store.answer(false)}>
           Leave it
         </button>
       </div>

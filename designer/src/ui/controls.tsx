@@ -1,5 +1,8 @@
-import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
+import type { ComponentProps } from "react";
 import { Icon, type IconName } from "./Icon";
+
+export { Dialog } from "./Dialog";
+export { DraftInput } from "./DraftInput";
 
 export function IconButton({ icon, label, ...rest }: { icon: IconName; label: string } & ComponentProps<"button">) {
   return (
@@ -42,49 +45,5 @@ export function Select({
         <option key={choice}>{choice}</option>
       ))}
     </select>
-  );
-}
-
-/** A text that counts only once it is whole, as a name or a path does: on Enter, or when the focus leaves. */
-export function DraftInput({
-  label,
-  value,
-  onChange,
-  ...rest
-}: ChoiceProps<string> & Omit<ComponentProps<"input">, "onChange">) {
-  const [draft, setDraft] = useState<string>();
-  const commit = () => {
-    if (draft !== undefined && draft !== value) onChange(draft);
-    setDraft(undefined);
-  };
-  return (
-    <input
-      {...rest}
-      aria-label={label}
-      spellCheck={false}
-      data-draft={draft}
-      value={draft ?? value}
-      onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
-      onKeyDown={({ key, ctrlKey, metaKey }) => {
-        if (key === "Enter" || (key === "s" && (ctrlKey || metaKey))) commit();
-        if (key === "Escape") setDraft(undefined);
-      }}
-    />
-  );
-}
-
-export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
-      <div className="bar">
-        <h2>{title}</h2>
-        <span className="spacer" />
-        <IconButton icon="remove" label="Close" onClick={() => dialog.current?.close()} />
-      </div>
-      {children}
-    </dialog>
   );
 }
