@@ -1,177 +1,146 @@
-// The sources, steps and targets, laid out from left to right. The file holds no positions.
-import { Background, Controls, type Edge, Handle, type Node, type NodeProps, Position, ReactFlow } from "@xyflow/react";
+// The sources, steps and targets, and the lines between them. The engine decides what a line does to the mapping.
+import { Background, type Connection, Controls, type OnConnectEnd, ReactFlow } from "@xyflow/react";
 import "@xyflow/react/dist/style.css";
-import { type KeyboardEvent, useState } from "react";
-import { asOptions, get, type Options, type Path, put, same } from "../model/data";
-import * as graph from "../model/graph";
-import { STEP_KINDS, stepDefinition } from "../model/schema";
+import { type KeyboardEvent, useRef, useState } from "react";
+import { same } from "../model/data";
 import { useDesign } from "../store";
-import { Icon } from "../ui/Icon";
-import { MenuButton } from "../ui/Menu";
-import { ProblemMark } from "../ui/Problems";
-import { FileBrowser } from "./FileBrowser";
+import { below, Menu, type OpenMenu } from "../ui/Menu";
+import { type Box, type Line, pathOf } from "./drawing";
+import { BOX } from "./grid";
+import { useDrawing, useFocusAfterRemoval, useSize, useViewport } from "./hooks";
+import { type BoxNode, BoxShape, type LineEdge, LineShape } from "./shapes";
+import { Toolbar } from "./Toolbar";
 
-type PartNode = Node<{ part: graph.Part }>;
-
-const SIZE = { width: 184, height: 62 };
-const GAP = { x: 64, y: 22 };
-const idOf = ({ section, name }: graph.Part) => `${section === "targets" ? "target" : "dataset"} ${name}`;
-
-function Box({ data: { part } }: NodeProps<PartNode>) {
-  const { problemsAt } = useDesign();
-  return (
-    <div className={`box ${part.section}`}>
-      {part.section !== "sources" && <Handle type="target" position={Position.Left} />}
-      <Icon name={part.section} />
-      <div>
-        <strong>{part.name}</strong>
-        <span className="muted" title={part.detail}>
-          {part.section === "steps" ? [part.caption, part.detail].filter(Boolean).join(" · ") : part.detail}
-        </span>
-      </div>
-      <ProblemMark problems={problemsAt([part.section, part.name])} />
-      {part.section !== "targets" && <Handle type="source" position={Position.Right} />}
-    </div>
-  );
-}
-
-const NODE_TYPES = { box: Box };
-
-/** Each part stands right of what it reads, and as near to their height as there is room. */
-function layOut(parts: graph.Part[]): Map<string, { x: number; y: number }> {
-  const places = new Map<string, { x: number; y: number }>();
-  const lowest = new Map<number, number>();
-  const place = (part: graph.Part, seen: graph.Part[]): { x: number; y: number } => {
-    const known = places.get(idOf(part));
-    if (known) return known;
-    const inputs = parts
-      .filter((other) => other.section !== "targets" && part.reads.includes(other.name) && !seen.includes(other))
-      .map((other) => place(other, [...seen, part]));
-    const x = part.section === "sources" ? 0 : Math.max(0, ...inputs.map((input) => input.x)) + SIZE.width + GAP.x;
-    const y = Math.max(lowest.get(x) ?? 0, inputs.reduce((sum, input) => sum + input.y, 0) / (inputs.length || 1));
-    lowest.set(x, y + SIZE.height + GAP.y);
-    places.set(idOf(part), { x, y });
-    return { x, y };
-  };
-  for (const part of parts) place(part, []);
-  return places;
-}
-
-function Toolbar() {
-  const { store, data, selection, datasets } = useDesign();
-  const [isBrowsing, setBrowsing] = useState(false);
-  const names = graph.datasetNames(data);
-  const chosen = names.find((name) => name === selection[1]) ?? names.at(-1) ?? "";
-  const input = datasets.find(({ owner }) => owner === chosen)?.name ?? chosen;
-  const addStep = (title: string, step: Options, opensFields: boolean) => () => {
-    store.edit((data) => graph.addDataset(data, "steps", title, step));
-    if (opensFields) store.set({ view: "editor" });
-  };
-  const kinds = STEP_KINDS.map((kind) => {
-    const { title = kind, description } = stepDefinition(kind);
-    const name = kind === "from" ? "Output" : title;
-    return { label: title, about: description, choose: addStep(name, graph.newStep(kind, input), kind === "from") };
-  });
-  const presets = graph.PRESETS.map(({ title, about, option }) => {
-    return { label: title, about, choose: addStep(title, graph.newPreset(option, input), option === "fields") };
-  });
-  const targets = [...new Set([...names.toReversed(), ...datasets.map(({ name }) => name)])].map((name) => {
-    return { label: name, choose: () => store.edit((data) => graph.addTarget(data, name)) };
-  });
-  const addSource = (path: string) => {
-    const stem = path.split("/").at(-1)!.split(".")[0]!;
-    store.edit((data) => graph.addDataset(data, "sources", stem.charAt(0).toUpperCase() + stem.slice(1), path));
-  };
-  return (
-    <div className="bar">
-      <button onClick={() => setBrowsing(true)}>
-        <Icon name="sources" /> Add source
-      </button>
-      <MenuButton items={names.length > 0 ? kinds.toSpliced(1, 0, ...presets) : []}>
-        <Icon name="steps" /> Add step
-      </MenuButton>
-      <MenuButton items={targets}>
-        <Icon name="targets" /> Add target
-      </MenuButton>
-      <span className="spacer" />
-      <button className="plain" onClick={() => store.set({ selection: [] })}>
-        Params and functions
-      </button>
-      {isBrowsing && <FileBrowser onChoose={addSource} onClose={() => setBrowsing(false)} />}
-    </div>
-  );
-}
+const NODE_TYPES = { box: BoxShape };
+const EDGE_TYPES = { line: LineShape };
 
 export function Canvas() {
-  const { store, data, selection } = useDesign();
-  const parts = graph.partsOf(data);
-  const places = layOut(parts);
-  const pathOf = ({ section, name }: graph.Part): Path => [section, name];
-  const partWith = (id?: string) => parts.find((part) => idOf(part) === id);
-  const nodes = parts.map((part): PartNode => ({
-    id: idOf(part),
-    type: "box",
-    position: places.get(idOf(part))!,
-    ...SIZE,
-    measured: SIZE,
-    data: { part },
-    selected: same(pathOf(part), selection.slice(0, 2)),
-    ariaLabel: `${part.caption} ${part.name}`,
-  }));
-  const edges = parts.flatMap((part) =>
-    part.reads.map((name): Edge => ({
-      id: `${name} to ${idOf(part)}`,
-      source: `dataset ${name}`,
-      ariaLabel: `${name} is read by ${part.name}`,
-      target: idOf(part),
-    })),
-  );
-  const open = (part: graph.Part) =>
-    store.set({ selection: pathOf(part), view: part.section === "steps" ? "editor" : "canvas" });
-  const onKeyDown = ({ key, target }: KeyboardEvent) => {
-    const part = partWith((target as HTMLElement).dataset.id);
-    if (part && key === " ") store.set({ selection: pathOf(part) });
-    if (part && key === "Enter") open(part);
-    if (part && key === "Delete") store.edit((data) => graph.removePart(data, pathOf(part)));
+  const { store, selection, datasets } = useDesign();
+  const host = useRef<HTMLDivElement>(null);
+  const size = useSize(host);
+  const drawing = useDrawing(size.width);
+  const { boxes, lines, end } = drawing;
+  const selected = boxes.find((box) => same(pathOf(box), selection.slice(0, 2)));
+  const [viewport, setViewport] = useViewport(size, drawing, selected);
+  const [selectedLine, setSelectedLine] = useState<string>();
+  const [menu, setMenu] = useState<OpenMenu>();
+  useFocusAfterRemoval(host, drawing);
+
+  const boxWith = (id?: string | null) => boxes.find((box) => box.id === id);
+  const select = (box: Box, view = store.view) => {
+    setSelectedLine(undefined);
+    store.set({ selection: pathOf(box), view });
   };
-  const connect = (from: graph.Part, to: graph.Part) =>
-    store.edit((data) => {
-      if (to.section === "steps") graph.connect(data, from.name, to.name);
-      else if (!(from.name in asOptions(data.targets))) {
-        put(data, ["targets", from.name], get(data, pathOf(to)));
-        put(data, pathOf(to), undefined);
-        return ["targets", from.name];
-      }
-      return pathOf(to);
+  const open = (box: Box) => select(box, box.section === "steps" ? "editor" : "canvas");
+  const disconnect = ({ to, dataset }: Line) => {
+    setSelectedLine(undefined);
+    store.apply({ op: "disconnect", path: pathOf(to), dataset });
+  };
+  const connect = (from: Box, to: Box) => {
+    const item = (dataset: string, about?: string) => ({
+      label: dataset,
+      about,
+      choose: () => {
+        select(to);
+        store.apply({ op: "connect", path: pathOf(to), dataset });
+      },
     });
+    const outputs = datasets.filter(({ owner }) => owner === from.name).map(({ name }) => item(name));
+    if (outputs.length <= 1) return (outputs[0] ?? item(from.name)).choose();
+    const items = to.section === "targets" ? [item(from.name, "All of its outputs"), ...outputs] : outputs;
+    setMenu({ ...below(host.current!.querySelector(`[data-id="${CSS.escape(to.id)}"]`)!), items });
+  };
+  const onConnect = ({ source, target }: Connection) => connect(boxWith(source)!, boxWith(target)!);
+  // A line may also be dropped anywhere on a box.
+  const onConnectEnd: OnConnectEnd = (event, { isValid, fromNode, fromHandle }) => {
+    const { clientX, clientY } = "changedTouches" in event ? event.changedTouches[0]! : event;
+    const under = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(".react-flow__node");
+    const ends = [boxWith(fromNode?.id), boxWith(under?.dataset.id)];
+    const [from, to] = fromHandle?.type === "source" ? ends : ends.toReversed();
+    if (!isValid && from && to && from !== to && from.section !== "targets" && to.section !== "sources")
+      connect(from, to);
+  };
+  const onKeyDown = ({ key, target }: KeyboardEvent) => {
+    const { id } = (target as HTMLElement).dataset;
+    const [box, line] = [boxWith(id), lines.find((one) => one.id === id)];
+    const isDelete = key === "Delete" || key === "Backspace";
+    if (key === "Escape") setSelectedLine(undefined);
+    if (box && key === " ") select(box);
+    if (box && key === "Enter") open(box);
+    if (box && isDelete) store.apply({ op: "delete", path: pathOf(box) });
+    if (line && (key === " " || key === "Enter")) setSelectedLine(line.id);
+    if (line && isDelete) disconnect(line);
+  };
+
+  const outputsFor = (box: Box) =>
+    lines.flatMap(({ from, to, dataset }) =>
+      to === box && dataset !== from.name ? dataset.slice(from.name.length + 1) : [],
+    );
+  const nodes = boxes.map((box): BoxNode => ({
+    id: box.id,
+    type: "box",
+    position: box.corner,
+    ...BOX,
+    measured: BOX,
+    data: { box, outputs: outputsFor(box) },
+    selected: box === selected,
+    ariaLabel: `${box.caption} ${box.name}`,
+  }));
+  const edges = lines.map((line): LineEdge => ({
+    id: line.id,
+    type: "line",
+    source: line.from.id,
+    target: line.to.id,
+    data: { line, onDelete: () => disconnect(line) },
+    selected: line.id === selectedLine,
+    ariaLabel: `${line.dataset} is ${line.to.section === "targets" ? "written" : `read by ${line.to.name}`}`,
+  }));
+  const farCorner: [number, number] = [
+    Math.max(end.x, size.width / viewport.zoom),
+    Math.max(end.y, size.height / viewport.zoom),
+  ];
   return (
     <section className="panel" aria-label="Canvas">
       <Toolbar />
-      {parts.length === 0 ? (
-        <p className="empty">Begin with a source: a CSV, JSON, XML, Parquet or other file in this folder.</p>
-      ) : (
-        <div className="canvas" onKeyDown={onKeyDown}>
+      <div className="canvas" ref={host} onKeyDown={onKeyDown}>
+        {boxes.length === 0 ? (
+          <p className="empty" tabIndex={-1}>
+            Begin with a source: a CSV, JSON, XML, Parquet or other file in this folder.
+          </p>
+        ) : (
           <ReactFlow
-            key={parts.length}
             nodes={nodes}
             edges={edges}
             nodeTypes={NODE_TYPES}
-            fitView
-            fitViewOptions={{ maxZoom: 1 }}
+            edgeTypes={EDGE_TYPES}
+            viewport={viewport}
+            onViewportChange={setViewport}
+            translateExtent={[[0, 0], farCorner]}
             minZoom={0.2}
+            panOnScroll
             nodesDraggable={false}
-            edgesFocusable={false}
+            elevateNodesOnSelect={false}
+            elevateEdgesOnSelect
             deleteKeyCode={null}
             zoomOnDoubleClick={false}
-            onNodeClick={(_, node) => store.set({ selection: pathOf(node.data.part) })}
-            onNodeDoubleClick={(_, node) => open(node.data.part)}
-            onConnect={({ source, target }) => connect(partWith(source)!, partWith(target)!)}
+            onNodeClick={(_, node) => select(node.data.box)}
+            onNodeDoubleClick={(_, node) => open(node.data.box)}
+            onEdgeClick={(_, edge) => setSelectedLine(edge.id)}
+            onPaneClick={() => setSelectedLine(undefined)}
+            onConnect={onConnect}
+            onConnectEnd={onConnectEnd}
           >
             <Background />
-            <Controls showInteractive={false} />
+            <Controls
+              showInteractive={false}
+              position="bottom-right"
+              orientation="horizontal"
+              fitViewOptions={{ maxZoom: 1, padding: 0 }}
+            />
           </ReactFlow>
-        </div>
-      )}
+        )}
+      </div>
+      {menu && <Menu {...menu} onClose={() => setMenu(undefined)} />}
     </section>
   );
 }

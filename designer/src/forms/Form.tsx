@@ -1,16 +1,25 @@
-import { type ReactNode, useState } from "react";
-import { asText, type Options, type Path, type Value } from "../model/data";
+// A form for some of a definition's options.
+import { Fragment, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { asList, asText, type Options, type Path, type Value } from "../model/data";
 import type { Property } from "../model/schema";
 import { useDesign } from "../store";
-import { Select } from "../ui/controls";
+import { IconButton } from "../ui/controls";
 import { ProblemList } from "../ui/Problems";
+import { focusFirstIn } from "./focus";
 import { widgetFor } from "./widgets";
+import type { Change } from "./widgets/props";
 
-const LABELS: Record<string, string> = { where: "Filter", value: "Expression", from: "Source", join: "Joins" };
+interface EntryProps {
+  label: string;
+  about?: string;
+  /** The option's key, if it shows one. */
+  name?: string;
+  children: ReactNode;
+}
 
-export function Entry({ label, about, children }: { label: string; about?: string; children: ReactNode }) {
+export function Entry({ label, about, name, children }: EntryProps) {
   return (
-    <div className="entry">
+    <div className="entry" data-option={name}>
       <span title={about}>{label}</span>
       <div className="stack">{children}</div>
     </div>
@@ -21,45 +30,38 @@ interface OptionProps {
   name: string;
   property: Property;
   value: Value | undefined;
-  onChange: (value: Value | undefined) => void;
+  onChange: Change;
   path: Path;
   label?: string;
+  owner?: string;
 }
 
-export function Option({ name, property, value, onChange, path, ...given }: OptionProps) {
+function Option({ name, property, value, onChange, path, owner, ...given }: OptionProps) {
   const { problemsAt } = useDesign();
-  const label = given.label ?? LABELS[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  const words = name.replaceAll("_", " ");
+  const caption = given.label ?? property.label ?? words.charAt(0).toUpperCase() + words.slice(1);
+  const label = owner ? `${owner} ${words}` : caption;
   const about = property.description;
-  const Widget = widgetFor(property.$ref);
-  let editor = <Widget label={label} value={value} onChange={onChange} path={path} hint={about} />;
-  if (property.enum) {
-    editor = (
-      <Select
-        label={label}
-        value={asText(value)}
-        choices={property.enum}
-        unset="default"
-        onChange={(next) => onChange(next || undefined)}
-      />
-    );
-  } else if (property.type === "boolean") {
-    const isOn = value === undefined ? property.default : asText(value).toLowerCase() === "true";
-    editor = (
-      <label className="row muted">
-        <input
-          type="checkbox"
-          aria-label={label}
-          checked={isOn}
-          onChange={() => onChange(isOn === property.default ? String(!isOn) : undefined)}
-        />
-        {about}
-      </label>
-    );
-  }
+  const Widget = widgetFor(property, value);
+  const isEmptyList = Array.isArray(value) && value.length === 0;
+  // No widget can tell `key: ""` from no key, but the engine can.
+  const isWrittenEmpty = (value === "" || value === null) && !property.isRequired;
   return (
-    <Entry label={label} about={about}>
-      {editor}
-      <ProblemList problems={problemsAt(path)} />
+    <Entry label={caption} about={about} name={name}>
+      <Widget label={label} value={value} onChange={onChange} path={path} property={property} hint={about} />
+      {property.emptyList && asList(value).length === 0 && (
+        <label className="row muted">
+          <input type="checkbox" checked={isEmptyList} onChange={() => onChange(isEmptyList ? undefined : [])} />
+          {property.emptyList}
+        </label>
+      )}
+      {isWrittenEmpty && (
+        <div className="row muted">
+          It is written, but empty.
+          <IconButton icon="remove" label={`Remove ${label}`} onClick={() => onChange(undefined)} />
+        </div>
+      )}
+      {!owner && <ProblemList problems={problemsAt(path)} />}
     </Entry>
   );
 }
@@ -68,48 +70,70 @@ interface FormProps {
   properties: Record<string, Property>;
   options: Options;
   path: Path;
-  onChange: (key: string, value: Value | undefined) => void;
+  onChange: (key: string, value: Value | undefined, isTyping?: boolean) => void;
   /** The others that are not set wait behind a button. Default: all. */
   first?: string[];
   labels?: Record<string, string>;
   /** What the options imply, such as the format. */
   implied?: Options;
+  /** What to show below some of the options. */
+  below?: Record<string, ReactNode>;
+  /** The label of the option that this form lies inside, which also shows its problems. */
+  owner?: string;
 }
 
-export function Form({ properties, options, path, onChange, first, labels, implied }: FormProps) {
-  const [showsAll, setShowsAll] = useState(false);
+export function Form({ properties, options, path, onChange, first, labels, implied, below, owner }: FormProps) {
+  // The first option that the button uncovered, once it has been pressed.
+  const [uncovered, setUncovered] = useState<string>();
+  // An option that is cleared stays, as it may have the focus.
   const [wereSet, setWereSet] = useState(Object.keys(options));
-  const applies = ({ "x-when": when = {} }: Property) =>
-    Object.entries(when).every(([key, values]) => {
-      const value = asText(options[key] ?? implied?.[key]);
+  const form = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (uncovered) focusFirstIn(form.current!.querySelector(`:scope > [data-option="${uncovered}"]`));
+  }, [uncovered]);
+
+  const isSet = (key: string) => options[key] !== undefined;
+  const applies = (key: string) =>
+    Object.entries(properties[key]!["x-when"] ?? {}).every(([selector, values]) => {
+      const value = asText(options[selector] ?? implied?.[selector]);
       return value === "" || values.includes(value);
     });
-  const all = Object.entries(properties).filter(([key, property]) => key in options || applies(property));
-  const shown = all.filter(
-    ([key]) => showsAll || !first || first.includes(key) || key in options || wereSet.includes(key),
-  );
-  const change = (key: string, value: Value | undefined) => {
-    if (!wereSet.includes(key)) setWereSet([...wereSet, key]);
-    onChange(key, value);
-  };
-  return (
-    <>
-      {shown.map(([key, property]) => (
+  const all = Object.keys(properties).filter((key) => isSet(key) || applies(key));
+  const shown = all.filter((key) => uncovered || !first || first.includes(key) || isSet(key) || wereSet.includes(key));
+  const covered = all.find((key) => !shown.includes(key));
+  const entry = (key: string) => {
+    const property = properties[key]!;
+    const change: Change = (value, isTyping) => {
+      if (!wereSet.includes(key)) setWereSet([...wereSet, key]);
+      onChange(key, value, isTyping);
+    };
+    return (
+      <Fragment key={key}>
         <Option
-          key={key}
           name={key}
           label={labels?.[key]}
-          property={property}
+          owner={owner}
+          property={{ ...property, default: property.defaultWith?.(options) ?? property.default }}
           value={options[key]}
           path={[...path, key]}
-          onChange={(value) => change(key, value)}
+          onChange={change}
         />
-      ))}
-      {shown.length < all.length && (
-        <button className="plain more" onClick={() => setShowsAll(true)}>
+        {below?.[key]}
+      </Fragment>
+    );
+  };
+  return (
+    <div className="options" ref={form}>
+      {shown.map(entry)}
+      {covered && (
+        <button
+          className="plain more"
+          aria-label={owner && `More options of ${owner}`}
+          onClick={() => setUncovered(covered)}
+        >
           More options
         </button>
       )}
-    </>
+    </div>
   );
 }

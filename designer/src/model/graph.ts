@@ -1,6 +1,19 @@
 // The sources, steps and targets of a mapping, and what each reads.
-import { asList, asOptions, asText, freeName, get, isOptions, type Options, type Path, put, type Value } from "./data";
-import { nodesBelow, sourcesOf, wordsOf } from "./fields";
+import { NO_WIRING } from "../api/edits";
+import {
+  asList,
+  asOptions,
+  asText,
+  entriesOf,
+  freeName,
+  get,
+  isOptions,
+  type Options,
+  type Path,
+  put,
+  type Value,
+} from "./data";
+import { nodesBelow } from "./fields";
 import { STEP_KINDS, stepDefinition } from "./schema";
 
 export type Section = "sources" | "steps" | "targets";
@@ -10,18 +23,21 @@ export interface Part {
   name: string;
   caption: string;
   detail: string;
-  /** Sources and steps. */
+  /** The names of sources and steps. */
   reads: string[];
 }
 
 export const stepKind = (step: Options) => Object.keys(step).find((key) => STEP_KINDS.includes(key));
-export const namesOf = (data: Options, section: Section) => Object.keys(asOptions(data[section]));
+export const namesOf = (data: Options, section: Section) => entriesOf(asOptions(data[section])).map(([name]) => name);
 export const datasetNames = (data: Options) => [...namesOf(data, "sources"), ...namesOf(data, "steps")];
 
-export function placeOf(endpoint: Value | undefined): string {
-  const places = asList(endpoint).flatMap((one) => (isOptions(one) ? asList(one.path ?? one.database) : [one]));
-  return places.map(asText).join(", ");
-}
+/** The paths and addresses of a source or a target. */
+const placesOf = (endpoint: Value | undefined) =>
+  asList(endpoint)
+    .flatMap((one) => (isOptions(one) ? asList(one.database ?? one.path) : [one]))
+    .map(asText);
+
+export const placeOf = (endpoint: Value | undefined) => placesOf(endpoint).join(", ");
 
 /** The `from` steps that other tools know under names of their own, with the option that each begins with. */
 export const PRESETS = [
@@ -41,43 +57,38 @@ function stepCaption(step: Options): string {
   return (!isNested && preset?.title) || stepDefinition(kind).title!;
 }
 
-function stepSources(step: Options): string[] {
-  const kind = stepKind(step);
-  return [...asList(kind && step[kind]).map(asText), ...nodesBelow(step, []).flatMap(([node]) => sourcesOf(node))];
-}
-
-export function partsOf(data: Options): Part[] {
+/** `wiring` may be that of an earlier text, and name parts that have gone. */
+export function partsOf(data: Options, wiring = NO_WIRING): Part[] {
   const names = datasetNames(data);
-  const owner = (source: string) =>
-    names.find((name) => name === source) ??
-    names.find((name) => name.toLowerCase() === wordsOf(source)[0]?.toLowerCase()) ??
-    [];
-  const entries = (section: Section) => Object.entries(asOptions(data[section]));
+  const partsIn = (section: Section, describe: (value: Value) => Pick<Part, "caption" | "detail">) =>
+    entriesOf(asOptions(data[section])).map(([name, value]): Part => {
+      const owners = wiring.reads
+        .filter(({ path }) => path[0] === section && path[1] === name)
+        .map(({ owner }) => owner);
+      const reads = [...new Set(owners)].filter(
+        (owner) => names.includes(owner) && (owner !== name || section === "targets"),
+      );
+      return { section, name, reads, ...describe(value) };
+    });
+  const place = (endpoint: Value) => {
+    const { table, sheet } = asOptions(endpoint);
+    return [placeOf(endpoint), asText(table ?? sheet)].filter(Boolean).join(" · ");
+  };
   return [
-    ...entries("sources").map(([name, source]): Part => {
-      return { section: "sources", name, caption: "Source", detail: placeOf(source), reads: [] };
-    }),
-    ...entries("steps").map(([name, value]): Part => {
+    ...partsIn("sources", (source) => ({ caption: "Source", detail: place(source) })),
+    ...partsIn("steps", (value) => {
       const step = asOptions(value);
-      const reads = [...new Set(stepSources(step).flatMap(owner))].filter((other) => other !== name);
-      return {
-        section: "steps",
-        name,
-        caption: stepCaption(step),
-        detail: asText(step.description ?? step.mode),
-        reads,
-      };
+      return { caption: stepCaption(step), detail: asText(step.description ?? step.mode) };
     }),
-    ...entries("targets").map(([name, target]): Part => {
-      return { section: "targets", name, caption: "Target", detail: placeOf(target), reads: [owner(name)].flat() };
-    }),
+    ...partsIn("targets", (target) => ({ caption: "Target", detail: place(target) })),
   ];
 }
 
 /** The step itself, and all that would read it in a loop. */
 export function dependentsOf(parts: Part[], step: string): Set<string> {
   const found = new Set([step]);
-  for (const name of found) for (const part of parts) if (part.reads.includes(name)) found.add(part.name);
+  const steps = parts.filter(({ section }) => section === "steps");
+  for (const name of found) for (const part of steps) if (part.reads.includes(name)) found.add(part.name);
   return found;
 }
 
@@ -96,33 +107,46 @@ export function newStep(kind: string, input: string): Options {
 
 export function newPreset(option: string, input: string): Options {
   if (option === "fields") return { from: input, fields: ["*"] };
+  if (option === "group_by") return { from: input, group_by: [], fields: [{ count: "COUNT(*)" }] };
   return { from: input, [option]: option === "join" ? [{ inner: "" }] : [] };
 }
 
-export function addTarget(data: Options, dataset: string): Path {
+/** Whether the two could be one file. `${...}` may stand for any name, and some disks ignore letter case. */
+function mayCollide(a: string, b: string): boolean {
+  const plain = (place: string) => place.replace(/^(\.\/)+/, "").toLowerCase();
+  const escaped = (text: string) => text.replace(/[^\w/]/g, "\\$&");
+  const covers = (pattern: string, place: string) =>
+    new RegExp(
+      `^${plain(pattern)
+        .split(/\$\{[^}]*\}|\*/)
+        .map(escaped)
+        .join("[^/]*")}$`,
+    ).test(plain(place));
+  return covers(a, b) || covers(b, a);
+}
+
+/** A path that no other target writes, and no source reads. */
+function proposedPath(data: Options, dataset: string, isFirst: boolean): string {
+  const endpoints = [data.sources, data.targets].flatMap((section) => Object.values(asOptions(section)));
+  const taken = endpoints.flatMap(placesOf);
   const kind = stepKind(asOptions(get(data, ["steps", dataset])));
-  const file = kind === "unnest" || kind === "route" ? "${table}.csv" : `${dataset}.ndjson`;
-  const known = get(data, ["targets", dataset]);
-  put(data, ["targets", dataset], known ? [...asList(known), `out/${dataset}.parquet`] : `out/${file}`);
-  return ["targets", dataset];
-}
-
-/** What a line on the canvas stands for. */
-export function connect(data: Options, dataset: string, stepName: string): void {
-  const step = asOptions(get(data, ["steps", stepName]));
-  const kind = stepKind(step) ?? "from";
-  const joins = asList(step.join);
-  const open = joins.find((join) => asOptions(join).inner === "");
-  if (kind === "union") step.union = [...asList(step.union), dataset];
-  else if (kind !== "from" || !step.from) step[kind] = dataset;
-  else if (open) asOptions(open).inner = dataset;
-  else step.join = [...joins, { inner: dataset }];
-}
-
-export function removePart(data: Options, [section, name]: Path): void {
-  put(data, [section!, name!], undefined);
-  if (section === "targets") return;
-  for (const target of namesOf(data, "targets")) {
-    if (target === name || target.startsWith(`${name}.`)) put(data, ["targets", target], undefined);
+  const hasTables = kind === "unnest" || kind === "route";
+  const stem = dataset.replace(/[^\p{L}\p{N}_.-]+/gu, "_");
+  const extension = !isFirst ? "parquet" : hasTables ? "csv" : "ndjson";
+  const files = hasTables ? ["${table}", `${stem}/\${table}`] : [stem, `${stem}_2`];
+  for (let count = 1; ; count++) {
+    const folder = count === 1 ? "out" : `out_${count}`;
+    const paths = files.map((file) => `${folder}/${file}.${extension}`);
+    // A pattern such as `*/*.csv` covers every folder, so the search must end by itself.
+    const free = paths.find((path) => count > taken.length + 1 || !taken.some((other) => mayCollide(path, other)));
+    if (free) return free;
   }
+}
+
+export function addTarget(data: Options, dataset: string): Path {
+  const path = ["targets", dataset];
+  const known = asList(get(data, path));
+  const file = proposedPath(data, dataset, known.length === 0);
+  put(data, path, known.length > 0 ? [...known, file] : file);
+  return path;
 }
