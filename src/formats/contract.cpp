@@ -118,31 +118,38 @@ std::optional<Contract> read_contract(const Text& path, const Yaml& options, std
   return contract;
 }
 
-Fitting fit_to_contract(const Contract& contract, const TypePtr& records, const Yaml& options,
-                        const std::string& dataset, Context& context) {
-  if (contract.warning) context.warn(*contract.warning);
-  const bool keeps_nulls = !options.flag("omit_nulls", true);
-  if (!contract.schema->is_xsd())
-    return fit_to_schema(records, *contract.record, *contract.schema, dataset, contract.span, context, keeps_nulls);
-  XmlDocument document = records->document ? *records->document : XmlDocument();
+XmlTargetElements xml_target_elements(const Contract& contract, const Type& records, const Yaml& options) {
+  const XmlDocument document = records.document ? *records.document : XmlDocument();
   const bool remembers = document.names_are_defaults && !document.root.empty() && options.find("root") == nullptr;
   const std::optional<Text> record = name_in(options, "record", remembers ? document.record : "");
   const SchemaMember root =
-      root_element(contract, name_in(options, "root", remembers ? document.root : ""), *records, record);
-  const SchemaMember* own = record ? root.node->shape().find(local_name(record->value)) : &root;
-  if (own == nullptr && record && local_name(record->value) == root.name) own = &root;
-  if (own == nullptr && record) {
-    throw unknown_name_error("bad-option", record->span,
-                             fmt::format("the root {} has no child {}", root.name, excerpt(record->value)),
-                             record->value, root.node->shape().names());
-  }
+      root_element(contract, name_in(options, "root", remembers ? document.root : ""), records, record);
+  if (!record) return {root};
+  if (const SchemaMember* own = root.node->shape().find(local_name(record->value))) return {root, *own};
+  if (local_name(record->value) == root.name) return {root};
+  throw unknown_name_error("bad-option", record->span,
+                           fmt::format("the root {} has no child {}", root.name, excerpt(record->value)), record->value,
+                           root.node->shape().names());
+}
+
+Fitting fit_to_contract(const Contract& contract, const TypePtr& records, const Yaml& options,
+                        const std::string& dataset, Context& context, ErrorList* misfits) {
+  if (contract.warning) context.warn(*contract.warning);
+  const bool keeps_nulls = !options.flag("omit_nulls", true);
+  if (!contract.schema->is_xsd())
+    return fit_to_schema(records, *contract.record, *contract.schema, dataset, contract.span, context, keeps_nulls,
+                         misfits);
+  XmlDocument document = records->document ? *records->document : XmlDocument();
+  const auto [root, record] = xml_target_elements(contract, *records, options);
+  const SchemaMember* own = record ? &*record : &root;
   TypePtr given = records;
   if (const auto text = records->find_field(document.text_field); text && !document.text_field.empty()) {
     std::vector<Field> fields = records->fields;
     fields[*text].name = kXmlText;
     given = with_fields(*records, std::move(fields));
   }
-  Fitting fitting = fit_to_schema(given, *own->node, *contract.schema, dataset, contract.span, context, keeps_nulls);
+  Fitting fitting =
+      fit_to_schema(given, *own->node, *contract.schema, dataset, contract.span, context, keeps_nulls, misfits);
 
   std::set<std::string> of_elements{own->uri.value_or("")};
   std::set<std::string> of_attributes;

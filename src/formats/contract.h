@@ -32,8 +32,17 @@ std::optional<Contract> read_contract(const Text& path, const Yaml& options, std
 // For options that have no contract.
 void refuse_contract_options(const Yaml& options);
 
-// The records as a target must write them. For XML their type names the root and the record.
+struct XmlTargetElements {
+  SchemaMember root;
+  std::optional<SchemaMember> record;  // without it, each record is a document
+};
+
+// What an XSD makes of a target's records, by its options.
+XmlTargetElements xml_target_elements(const Contract& contract, const Type& records, const Yaml& options);
+
+// The records as a target must write them. For XML their type names the root and the record. `misfits` is as in
+// `fit_to_schema`.
 Fitting fit_to_contract(const Contract& contract, const TypePtr& records, const Yaml& options,
-                        const std::string& dataset, Context& context);
+                        const std::string& dataset, Context& context, ErrorList* misfits = nullptr);
 
 }  // namespace treefold

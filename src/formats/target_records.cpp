@@ -5,14 +5,15 @@
 
 namespace treefold {
 
-TargetRecords::TargetRecords(const Format& format, const Partitioning& partitioning, Writing& writing)
+TargetRecords::TargetRecords(const Format& format, const Partitioning& partitioning, Writing& writing,
+                             ErrorList* misfits)
     : format_(&format), writing_(&writing) {
   if (const Yaml* option = writing.options.find("value")) {
     choose_value(*option);
   } else if (!partitioning.empty()) {
     choose_fields(partitioning);
   }
-  apply_schema();
+  apply_schema(misfits);
 }
 
 void TargetRecords::choose_value(const Yaml& option) {
@@ -46,7 +47,7 @@ void TargetRecords::choose_fields(const Partitioning& partitioning) {
   writing_->type = chosen_type_ = with_fields(*writing_->type, std::move(fields));
 }
 
-void TargetRecords::apply_schema() {
+void TargetRecords::apply_schema(ErrorList* misfits) {
   const Yaml* option = writing_->options.find("schema");
   if (option == nullptr) return refuse_contract_options(writing_->options);
   std::optional<Contract> contract = read_contract(option->as_text(), writing_->options, format_->name);
@@ -54,7 +55,8 @@ void TargetRecords::apply_schema() {
     throw mapping_error("bad-option", option->span(), "a target's `schema` is an XSD or a JSON Schema")
         .with_hint("`treefold schema FILE -o NAME.schema.json` writes a JSON Schema");
   }
-  Fitting fitting = fit_to_contract(*contract, writing_->type, writing_->options, writing_->dataset, writing_->context);
+  Fitting fitting =
+      fit_to_contract(*contract, writing_->type, writing_->options, writing_->dataset, writing_->context, misfits);
   writing_->type = std::move(fitting.type);
   writing_->contract = std::make_shared<const Contract>(std::move(*contract));
   fit_ = std::move(fitting.apply);

@@ -8,15 +8,15 @@ namespace treefold {
 
 class TargetRecords {
  public:
-  // Gives `writing` its type and its contract. It must outlive this.
-  TargetRecords(const Format& format, const Partitioning& partitioning, Writing& writing);
+  // Gives `writing` its type and its contract. It must outlive this. `misfits` is as in `fit_to_schema`.
+  TargetRecords(const Format& format, const Partitioning& partitioning, Writing& writing, ErrorList* misfits = nullptr);
 
   [[nodiscard]] Batch of(const Batch& batch) const;
 
  private:
   void choose_value(const Yaml& option);
   void choose_fields(const Partitioning& partitioning);
-  void apply_schema();
+  void apply_schema(ErrorList* misfits);
 
   const Format* format_;
   Writing* writing_;

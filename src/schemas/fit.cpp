@@ -237,24 +237,6 @@ class Fitter {
     return type->is_dated() && shape.type->is_dated() ? cast_to(shape.type) : misfit(type, shape, path);
   }
 
-  [[nodiscard]] const SchemaMember* member_for(const Field& field, const SchemaShape& shape) const {
-    const std::string local = field.name.starts_with('@') && !prefix_in(field.name).empty()
-                                  ? fmt::format("@{}", local_name(field.name))
-                                  : std::string(local_name(field.name));
-    const bool has_uri = is_xml_ && field.xml && field.xml->uri;
-    if (const SchemaMember* member = has_uri ? shape.find(local, &*field.xml->uri) : nullptr) return member;
-    if (is_xml_ && is_instance_attribute(field)) return nullptr;
-    if (const SchemaMember* member = shape.find(field.name); member != nullptr || !is_xml_) return member;
-    if (has_uri && shape.others != nullptr) return nullptr;
-    const SchemaMember* member = shape.find(local);
-    return member != nullptr ? member : shape.find("@" + local);
-  }
-
-  static bool is_instance_attribute(const Field& field) {
-    return field.name.starts_with("@xsi:") || field.name.starts_with("@xmlns") ||
-           (field.xml && field.xml->uri == kXmlSchemaInstance);
-  }
-
   // For one that the schema does not name. Null if it may not stand here.
   const SchemaNode* node_of_other(const Field& field, const SchemaShape& shape, const std::string& path) {
     const bool is_attribute = is_xml_ && field.name.starts_with('@');
@@ -286,7 +268,7 @@ class Fitter {
       const Fitting all = for_elements(*field.type, fit_struct(*field.type->element, any_one, path));
       return FittedMember{.place = 2 * shape.members.size(), .field = {field.name, all.type}, .apply = all.apply};
     }
-    const SchemaMember* member = member_for(field, shape);
+    const SchemaMember* member = member_for(field, shape, is_xml_);
     const SchemaNode* node = member != nullptr ? member->node : node_of_other(field, shape, path);
     if (node == nullptr) return std::nullopt;
     const bool is_copy = is_xml_ && field.xml != nullptr;
@@ -406,11 +388,33 @@ class Fitter {
 
 }  // namespace
 
+const SchemaMember* member_for(const Field& field, const SchemaShape& shape, bool is_xml) {
+  const std::string local = field.name.starts_with('@') && !prefix_in(field.name).empty()
+                                ? fmt::format("@{}", local_name(field.name))
+                                : std::string(local_name(field.name));
+  const bool has_uri = is_xml && field.xml && field.xml->uri;
+  if (const SchemaMember* member = has_uri ? shape.find(local, &*field.xml->uri) : nullptr) return member;
+  if (is_xml && is_instance_attribute(field)) return nullptr;
+  if (const SchemaMember* member = shape.find(field.name); member != nullptr || !is_xml) return member;
+  if (has_uri && shape.others != nullptr) return nullptr;
+  const SchemaMember* member = shape.find(local);
+  return member != nullptr ? member : shape.find("@" + local);
+}
+
+bool is_instance_attribute(const Field& field) {
+  return field.name.starts_with("@xsi:") || field.name.starts_with("@xmlns") ||
+         (field.xml && field.xml->uri == kXmlSchemaInstance);
+}
+
 Fitting fit_to_schema(const TypePtr& records, const SchemaNode& node, const Schema& schema, const std::string& dataset,
-                      const Span& span, Context& context, bool keeps_nulls) {
+                      const Span& span, Context& context, bool keeps_nulls, ErrorList* misfits) {
   Fitter fitter(schema, span, context, keeps_nulls);
   Fitting fitting = fitter.fit(records, node, dataset, false);
-  fitter.errors.raise();
+  if (misfits == nullptr) {
+    fitter.errors.raise();
+  } else {
+    misfits->attempt([&] { fitter.errors.raise(); });
+  }
   return fitting;
 }
 
