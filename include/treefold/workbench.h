@@ -4,8 +4,10 @@
 #include <memory>
 
 #include "treefold/job.h"
+#include "treefold/workbench/contents.h"
 #include "treefold/workbench/edits.h"
 #include "treefold/workbench/outline.h"
+#include "treefold/workbench/schemas.h"
 
 namespace treefold {
 
@@ -32,6 +34,19 @@ class Workbench {
   // reference means.
   Renaming rename(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name);
 
+  // The datasets that a file could give. `file` is relative to `folder`, as a source's path is to its mapping's.
+  FileContents contents(const std::filesystem::path& folder, const std::string& file);
+  // Saves the types that a source's data has, as a file for its option `schema`. Unless it `replaces`, it says false
+  // and saves nothing where another saved schema has that name. Any other file is never replaced.
+  bool pin_structure(const Mapping& mapping, const std::string& source, const std::string& file, bool replaces);
+  // For each struct of the sources that occurs, and for the `unfolded` among those that do not.
+  std::vector<AllowedOutline> allowed_fields(const Mapping& mapping, const std::vector<NamePath>& unfolded);
+  // These two are about the dataset's first target that has a schema, or else its first.
+  TargetSchema target_schema(const Mapping& mapping, const SchemaQuestion& question);
+  Written written(const Mapping& mapping, const std::string& dataset, std::size_t records);
+  // Those of `written`, for every target that has a schema.
+  std::vector<Diagnostic> violations(const Mapping& mapping, std::size_t records);
+
  private:
   struct State;
   std::unique_ptr<State> state_;
@@ -44,6 +59,8 @@ struct FunctionHelp {
 };
 
 std::vector<FunctionHelp> function_help();
+// The ways to write by an XSD or a JSON Schema, of which there is at least one. `file` is relative to `folder`.
+std::vector<SchemaUse> schema_uses(const std::filesystem::path& folder, const std::string& file);
 // Whether the extension is that of a format.
 bool is_data_file(const std::string& path);
 

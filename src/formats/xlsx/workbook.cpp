@@ -191,7 +191,8 @@ CellRange::CellRange(std::string_view reference) {
   last_row = row_of(last);
 }
 
-Workbook::Workbook(const InputFile& file, const Yaml* sheet, const Context& context) : archive(file) {
+Workbook::Workbook(const InputFile& file, const Yaml* sheet, const Context& context, const Workbook* same_file)
+    : archive(file) {
   const std::vector<Relation> top = read_relations(archive, "", context);
   const Relation* main = find_relation(top, &Relation::kind, "officeDocument");
   if (main == nullptr) throw archive.damage("it names no main part");
@@ -202,6 +203,11 @@ Workbook::Workbook(const InputFile& file, const Yaml* sheet, const Context& cont
   counts_from_1904 = has_flag(book, "workbookPr", "@date1904");
   has_stale_results = has_flag(book, "calcPr", "@fullCalcOnLoad");
   totals = read_totals(archive, sheet_part, context);
+  if (same_file != nullptr) {
+    styles = same_file->styles;
+    shared_strings = same_file->shared_strings;
+    return;
+  }
   if (const Relation* found = find_relation(relations, &Relation::kind, "styles")) {
     styles = read_styles(SmallPart(archive, found->part, context));
   }

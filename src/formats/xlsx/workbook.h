@@ -31,8 +31,8 @@ struct CellStyle {
 };
 
 struct Workbook {
-  // `sheet` is the option, or null for the first.
-  Workbook(const InputFile& file, const Yaml* sheet, const Context& context);
+  // `sheet` is the option, or null for the first. `same_file` spares reading again what all sheets share.
+  Workbook(const InputFile& file, const Yaml* sheet, const Context& context, const Workbook* same_file = nullptr);
 
   Archive archive;
   std::vector<std::string> sheet_names;
