@@ -1,56 +1,61 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { call } from "../api";
-import { useAnswer, useDesign } from "../store";
+import type { FilePart } from "../api/schemas";
+import { FileParts } from "../schemas/FileParts";
+import { asWritten, FolderList } from "../schemas/FolderList";
+import { usePickedFile } from "../schemas/picking";
+import { useDesign } from "../store";
 import { Dialog } from "../ui/controls";
-import { Icon } from "../ui/Icon";
-import { stepThrough } from "../ui/Menu";
+import { ProblemList } from "../ui/Problems";
 
-function sizeOf(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(bytes || 1) / 10));
-  return `${Math.round(bytes / 1024 ** power)} ${["B", "KB", "MB", "GB"][power]}`;
+const DATABASE = /\.(db3?|sqlite3?)$/i;
+
+interface Props {
+  /** With the option `database`, the source has no path. */
+  onChoose: (path: string, wanted?: { name?: string; options?: Record<string, string> }) => void;
+  onClose: () => void;
 }
 
-export function FileBrowser({ onChoose, onClose }: { onChoose: (path: string) => void; onClose: () => void }) {
+export function FileBrowser({ onChoose, onClose }: Props) {
   const { store } = useDesign();
   const [folder, setFolder] = useState<string[]>([]);
-  const ask = useCallback(
-    () => call("folder", { path: folder.join("/") }).catch((failure) => void store.fail(failure)),
-    [folder, store],
-  );
-  const { answer, isStale } = useAnswer(ask);
-  const entries = (answer?.entries ?? []).toSorted(
-    (a, b) => +b.is_folder - +a.is_folder || +b.is_data - +a.is_data || a.name.localeCompare(b.name),
-  );
-  const choose = (path: string[]) => {
-    onChoose(path.join("/").replaceAll("${", () => "$${"));
+  const choose = (path: string, part?: FilePart) => {
+    const options = { ...part?.options };
+    for (const key of ["database", "table"]) if (key in options) options[key] = asWritten(options[key]!);
+    onChoose(asWritten(path), { name: part?.name || undefined, options });
     onClose();
+    return true;
   };
-  const goUp = () => setFolder(folder.length > 0 && folder.at(-1) !== ".." ? folder.slice(0, -1) : [...folder, ".."]);
+  const { picked, waiting, pick, goBack } = usePickedFile(
+    (path) => call("contents", { text: store.parsed.text, path }),
+    (path, { kind }) => kind === "none" && choose(path),
+  );
+  if (picked) {
+    return (
+      <Dialog title={`Add a source from ${picked.path}`} onClose={onClose}>
+        {picked.found && <FileParts contents={picked.found} onChoose={(part) => choose(picked.path, part)} />}
+        <ProblemList problems={picked.problems ?? []} />
+        <div className="bar last">
+          <button autoFocus={!picked.found} onClick={goBack}>
+            Back to the files
+          </button>
+          {picked.problems && <button onClick={() => choose(picked.path)}>Add it anyway</button>}
+        </div>
+      </Dialog>
+    );
+  }
   return (
     <Dialog title="Add a source" onClose={onClose}>
-      <div className="files" onKeyDown={stepThrough} inert={isStale}>
-        {answer && !answer.is_top && (
-          <button onClick={goUp}>
-            <Icon name="up" /> The folder above
-          </button>
-        )}
-        {entries.map(({ name, is_folder, is_data, bytes }) => (
-          <button
-            key={name}
-            aria-label={name}
-            className={is_folder || is_data ? "" : "muted"}
-            onClick={() => (is_folder ? setFolder : choose)([...folder, name])}
-          >
-            <Icon name={is_folder ? "folder" : "sources"} /> {name}
-            <span className="spacer" />
-            {!is_folder && <span className="muted">{sizeOf(bytes)}</span>}
-          </button>
-        ))}
-        {answer && entries.length === 0 && <p className="empty">This folder is empty.</p>}
-      </div>
+      <FolderList
+        folder={folder}
+        onFolder={setFolder}
+        onFile={pick}
+        isLikely={({ name, is_data }) => is_data || DATABASE.test(name)}
+        waiting={waiting}
+      />
       {folder.length > 0 && (
-        <div className="bar">
-          <button onClick={() => choose(folder)}>Read all of {folder.join("/")} as one source</button>
+        <div className="bar last">
+          <button onClick={() => choose(folder.join("/"))}>Read all of {folder.join("/")} as one source</button>
         </div>
       )}
     </Dialog>
