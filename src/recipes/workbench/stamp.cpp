@@ -1,6 +1,7 @@
 #include "recipes/workbench/stamp.h"
 
 #include "base/database_address.h"
+#include "storage/file_system.h"
 #include "storage/find_files.h"
 
 namespace treefold {
