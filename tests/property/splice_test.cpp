@@ -41,7 +41,7 @@ class YamlWriter {
   std::string head(int column) { return random_.chance(25) ? spaces(column) + "# " + name("note") + ending() : ""; }
 
   std::string scalar(int column) {
-    const std::string word = name("v");
+    std::string word = name("v");
     switch (random_.below(10)) {
       case 0:
         return "'" + word + " it''s # no'";

@@ -182,8 +182,10 @@ SpeltScalar spell_scalar(const MatchedNode& node, const ScalarPlace& place) {
   const WrittenNode* written = node.written;
   const bool wants_block = has_break(text.value) || (written != nullptr && written->is_block_scalar());
   // yaml-cpp mostly fails on `- &anchor |`, so no edit makes one.
-  const bool is_unreadable = wants_block && place.is_after_dash && written != nullptr && !written->properties.empty() &&
-                             !(written->is_block_scalar() && written->home != nullptr && written->home->key == nullptr);
+  const bool has_properties = written != nullptr && !written->properties.empty();
+  const bool was_so =
+      has_properties && written->is_block_scalar() && written->home != nullptr && written->home->key == nullptr;
+  const bool is_unreadable = wants_block && place.is_after_dash && has_properties && !was_so;
   if (place.caution == Caution::quote || is_unreadable) return {in_quotes(text.value, '"')};
   if (written != nullptr && place.caution == Caution::none) {
     if (std::optional<SpeltScalar> kept = as_written(*written, text, place)) return std::move(*kept);
