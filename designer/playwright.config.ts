@@ -1,12 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-
-const chromium = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
-if (!chromium) throw new Error("the designer's tests need chromium on PATH");
+import { chosenBrowser } from "./tests/browsers";
 
 export default defineConfig({
   testDir: "tests",
@@ -15,10 +8,10 @@ export default defineConfig({
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 10_000 },
+  projects: [chosenBrowser()],
   use: {
     viewport: { width: 1440, height: 900 },
     actionTimeout: 10_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
   },
 });
