@@ -1,25 +1,15 @@
 // The text of the mapping with its history. The engine makes each edit, and they wait for each other.
 import { call } from "./api";
-import type { Edit, Question } from "./api/edits";
-import { asOptions, get, type Options, type Path, startsWith } from "./model/data";
-import { tidy } from "./model/fields";
-import { rename } from "./model/renaming";
-import { parse, type Parsed, withData } from "./model/yaml";
+import { type Edit, type Edited, type Question, sent } from "./api/edits";
+import { asOptions, copyOf, type Options, type Path } from "./model/data";
+import { putsBetween } from "./model/difference";
+import { pathFrom, tidy } from "./model/fields";
+import { parse, type Parsed } from "./model/yaml";
 
-const SECTIONS = [
-  "treefold",
-  "description",
-  "strict",
-  "allow",
-  "state",
-  "dialect",
-  "params",
-  "functions",
-  "sources",
-  "steps",
-  "targets",
-];
 const TYPING_PAUSE_MS = 1000;
+
+/** It may give what to select, and is called again for as long as the engine has not made it. */
+type Change = (data: Options) => Path | void;
 
 export abstract class Editing {
   parsed: Parsed;
@@ -33,7 +23,12 @@ export abstract class Editing {
   future: string[] = [];
 
   private lastEdit = { key: "", time: 0 };
-  private pending: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+  /** What forms have changed and the text does not have yet. */
+  private changes: { change: Change; key: string }[] = [];
+  /** The texts around the last switch of a format, which drops what the other format cannot say. */
+  private reshaped?: { path: string; was: string; before: string; after?: string };
 
   constructor(text: string) {
     this.parsed = parse(text);
@@ -43,13 +38,13 @@ export abstract class Editing {
   abstract tell(text: string): void;
   abstract fail(failure: unknown): void;
 
-  /** When `parsed` has all edits so far. */
-  settled = () => this.pending;
+  get isBusy() {
+    return this.waiting > 0;
+  }
 
-  /** As one change, for undo. */
-  apply(...edits: Edit[]) {
-    const send = async () => this.setText((await call("edit", { text: this.parsed.text, edits })).text);
-    return (this.pending = this.pending.then(send).catch(this.fail));
+  /** When `parsed` has all edits so far. */
+  async settled() {
+    while (this.isBusy) await this.queue;
   }
 
   /** Edits that follow each other closely with one `key` are undone together. */
@@ -62,60 +57,88 @@ export abstract class Editing {
     this.set({ parsed: parse(text) });
   }
 
-  /** A copy of the mapping to show or to change, in which the selected step's fields have one path each. */
-  data(): Options {
-    const data = JSON.parse(JSON.stringify(this.parsed.data)) as Options;
-    const step = asOptions(get(data, this.selection.slice(0, 2)));
-    if (this.selection[0] === "steps" && "from" in step) tidy(step);
-    return data;
+  /** A copy of the mapping to show or to change, in which each field has one path. */
+  data(changes = this.changes): Options {
+    return changes.reduce((data, { change }) => changed(data, change), changed(this.parsed.data));
   }
 
-  /** `change` may give what to select. */
-  edit(change: (data: Options) => Path | void, key = "") {
+  /** For a form: the change shows at once. With a `key` it is typing, which may be half done, so no name follows it. */
+  edit(change: Change, key = "") {
     try {
-      const data = this.data();
-      this.commit(data, change(data), key);
+      const selection = change(this.data());
+      this.changes.push({ change, key });
+      this.enqueue(() => this.sendChanges());
+      if (selection) this.set({ selection });
     } catch (failure) {
       this.fail(failure);
     }
   }
 
-  /** For a change that asks the engine. These wait for each other. */
-  editSlowly(change: (data: Options) => Promise<Path | void>) {
-    const attempt = async (): Promise<void> => {
-      const [parsed, data] = [this.parsed, this.data()];
-      const selection = await change(data);
-      return parsed === this.parsed ? this.commit(data, selection) : attempt();
-    };
-    return (this.pending = this.pending.then(attempt).catch(this.fail));
-  }
+  /** As one change, for undo. */
+  apply = (...edits: Edit[]) => this.applyInTurn(() => edits);
 
-  rename(path: Path, name: string) {
-    return this.editSlowly(async (data) => {
-      const unchecked = await rename(this.parsed, data, path, name);
-      if (unchecked.length > 0) this.tell(`Errors in ${unchecked.join(", ")} may hide references to the old name.`);
-      if (path.length === 2 && startsWith(this.selection, path)) return this.selection.with(1, name);
+  /** For edits of what is selected, since the edits before them may still move that. */
+  applyInTurn = (edits: () => Edit[]) => this.enqueue(() => this.send(edits));
+
+  rename = (path: Path, name: string) => this.apply({ op: "rename", path, name });
+
+  /** Going straight back to the format that it `was` brings back all that was there. */
+  reshape(path: Path, name: Extract<Edit, { op: "reshape" }>["name"], was: string) {
+    return this.enqueue(async () => {
+      const last = this.reshaped;
+      const goesOn = last?.path === path.join() && last.after === this.parsed.text;
+      if (goesOn && last.was === name) return this.setText(last.before);
+      const memory = goesOn ? last : { path: path.join(), was, before: this.parsed.text };
+      await this.send(() => [{ op: "reshape", path, name }]);
+      this.reshaped = { ...memory, after: (this.question ?? this.parsed).text };
     });
   }
 
   answer(isYes: boolean) {
     const { question } = this;
     this.set({ question: undefined });
-    if (isYes && question?.base === this.parsed.text) this.setText(question.text);
+    if (isYes && question?.base === this.parsed.text) this.take(question);
   }
 
-  undo = () => this.travel(this.past, this.future);
-  redo = () => this.travel(this.future, this.past);
+  undo = () => this.enqueue(async () => this.travel(this.past, this.future));
+  redo = () => this.enqueue(async () => this.travel(this.future, this.past));
 
-  private commit(data: Options, selection: Path | void, key = "") {
-    if (this.parsed.isBroken) throw new Error("the YAML has a syntax error: mend it in the YAML view first");
-    const isNew = Object.keys(data).some((section) => !(section in this.parsed.data));
-    const sections = Object.entries(data);
-    if (isNew) sections.sort(([a], [b]) => SECTIONS.indexOf(a) - SECTIONS.indexOf(b));
-    const text = withData(this.parsed, Object.fromEntries(sections));
-    if (selection) this.selection = selection;
-    this.setText(text, key);
+  private enqueue(work: () => Promise<void>) {
+    this.waiting++;
     this.set({});
+    const finish = () => {
+      this.waiting--;
+      this.set({});
+    };
+    return (this.queue = this.queue.then(work).catch(this.fail).finally(finish));
+  }
+
+  /** The keys that were typed while the engine was busy go together. */
+  private async sendChanges() {
+    const key = this.changes[0]?.key;
+    if (key === undefined) return;
+    const other = this.changes.findIndex((one, i) => i > 0 && (key === "" || one.key !== key));
+    const taken = this.changes.slice(0, other < 0 ? undefined : other);
+    const forget = () => (this.changes = this.changes.filter((one) => !taken.includes(one)));
+    const puts = () => putsBetween(this.data([]), this.data(taken)).map((put) => ({ ...put, is_typing: key !== "" }));
+    await this.send(puts, key, forget).finally(forget);
+  }
+
+  private async send(edits: () => Edit[], key = "", onAnswer = () => {}): Promise<void> {
+    if (this.parsed.isBroken) throw new Error("the YAML has a syntax error: mend it in the YAML view first");
+    const [base, selection] = [this.parsed.text, this.selection];
+    const edited = await call("edit", { text: base, edits: edits().map(sent) });
+    if (base !== this.parsed.text) return this.send(edits, key, onAnswer);
+    onAnswer();
+    if (edited.changes.length > 0) return this.set({ question: { ...edited, base } });
+    // The user may have gone on to something else.
+    this.take(selection === this.selection ? edited : { ...edited, focus: [] }, key);
+  }
+
+  private take({ text, focus, notes }: Edited, key = "") {
+    if (focus.length > 0) [this.selection, this.column] = [pathFrom(focus), undefined];
+    this.setText(text, key);
+    if (notes.length > 0) this.tell(notes.join(" "));
   }
 
   private travel(from: string[], to: string[]) {
@@ -125,4 +148,12 @@ export abstract class Editing {
     this.lastEdit.key = "";
     this.set({ parsed: parse(text) });
   }
+}
+
+function changed(data: Options, change?: Change): Options {
+  const copy = copyOf(data);
+  for (const step of Object.values(asOptions(copy.steps)).map(asOptions)) if ("from" in step) tidy(step);
+  change?.(copy);
+  // What `change` has put in may be an object that it keeps.
+  return change ? copyOf(copy) : copy;
 }

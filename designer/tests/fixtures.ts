@@ -1,8 +1,9 @@
 // Each test has a folder of its own, and starts the built program in it.
-import { test as base, expect, type Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { test as base } from "./browsers";
 
 const ROOT = join(import.meta.dirname, "../..");
 const PROGRAM = process.env.TREEFOLD ?? join(ROOT, "build/bin/treefold");

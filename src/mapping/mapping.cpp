@@ -229,7 +229,10 @@ std::vector<std::string> partition_names(const Yaml& options) {
 }
 
 MappingSyntax parse_mapping(const Mapping& mapping) {
-  const Yaml root = parse_yaml(mapping.name, mapping.text);
+  return parse_mapping(mapping, parse_yaml(mapping.name, mapping.text));
+}
+
+MappingSyntax parse_mapping(const Mapping& mapping, const Yaml& root) {
   check_version(root);
   root.allow_keys(kSections, "a mapping");
   check_dataset_names(mapping, root);

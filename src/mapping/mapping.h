@@ -34,6 +34,8 @@ struct MappingSyntax {
 };
 
 MappingSyntax parse_mapping(const Mapping& mapping);
+// With `root` in place of its text.
+MappingSyntax parse_mapping(const Mapping& mapping, const Yaml& root);
 
 // Of a source's options.
 bool reads_only_new(const Yaml& options);

@@ -99,6 +99,7 @@ std::vector<Candidate> strongest_candidates(const std::vector<LinkedSample>& tab
         if (!found || (!best.empty() && found->evidence < best.front().evidence)) continue;
         if (!best.empty() && found->evidence > best.front().evidence) best.clear();
         found->link.parent = parent;
+        found->link.is_by_name = found->evidence >= Evidence::same_name;
         found->link.keys = {{own, key}};
         best.push_back(std::move(*found));
       }

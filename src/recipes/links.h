@@ -14,6 +14,7 @@ struct TableLink {
   std::size_t parent = 0;
   std::vector<Key> keys;  // none for the first table
   std::string reason;
+  bool is_by_name = false;
 };
 
 struct LinkedSample {

@@ -1,10 +1,13 @@
 // The calls of apps/server/design_edits.cpp. include/treefold/workbench/edits.h says what each edit does.
-import type { Path, Value } from "../model/data";
+import { type Path, toYaml, type Value } from "../model/data";
 
 export type Way = "field" | "preserve" | "group" | "children" | "array" | "struct" | "flatten" | "tables";
 
 /** A dataset's name, and then the names of the fields on the way down. */
 export type FieldAddress = string[];
+
+/** A node between an edit's `path` and its new field, which is made if it is missing. */
+type Level = { name: string; repeats: boolean };
 
 /** A node's path is that of a step, or that of an item of `fields`. */
 export type Edit =
@@ -16,15 +19,22 @@ export type Edit =
       way: Way;
       /** In place of the field's own name. An output field that has it is replaced. */
       name?: string;
-      /** The nodes between `path` and the new field, which are made where they are missing. */
-      under?: { name: string; repeats: boolean }[];
+      under?: Level[];
     }
-  | { op: "create"; path: Path; name: string; value: Value }
+  | { op: "create"; path: Path; name: string; value: Value; under?: Level[] }
   | { op: "move"; path: Path; to: Path; index?: number }
   | { op: "delete"; path: Path; column?: string[] }
   | { op: "rename"; path: Path; column?: string[]; name: string }
   | { op: "connect" | "disconnect"; path: Path; dataset: string }
   | { op: "reshape"; path: Path; name: "from" | "unnest" | "flatten" | "values" | "structs" };
+
+/** A value travels as text, since the order of its keys counts. `sent` makes one of these. */
+type SentEdit = { op: Edit["op"]; yaml: string | undefined };
+
+export function sent(edit: Edit): SentEdit {
+  const { value, ...rest } = edit as Edit & { value?: Value };
+  return { ...rest, yaml: value === undefined ? undefined : toYaml(value) };
+}
 
 export interface Edited {
   text: string;
@@ -52,15 +62,7 @@ export interface Wiring {
 
 export const NO_WIRING: Wiring = { reads: [], wires: [], sources: [] };
 
-export interface ScalarEdit {
-  path: string[];
-  part: "value" | "key" | "own" | "parent";
-  text: string;
-}
-
 export interface EditCalls {
-  edit: [{ text: string; edits: Edit[] }, Edited];
+  edit: [{ text: string; edits: SentEdit[] }, Edited];
   wiring: [{ text: string }, Wiring];
-  link: [{ text: string; parent: string; child: string }, { keys: [string, string][]; reason: string }];
-  rename: [{ text: string; key: string[]; name: string }, { edits: ScalarEdit[]; unchecked: string[] }];
 }

@@ -1,10 +1,9 @@
 // Incoming fields on the left, output fields on the right, and lines between them.
 import { useRef, useState } from "react";
-import { Adder, WAYS, waysFor } from "../model/adding";
-import { asList, asOptions, asText, get, type Path, put } from "../model/data";
-import { nodesBelow } from "../model/fields";
-import { dependentsOf, namesOf, newStep, partsOf, stepKind } from "../model/graph";
-import { type Incoming, lineage, standingsOf } from "../model/incoming";
+import { asOptions, get, type Path } from "../model/data";
+import { dependentsOf, namesOf, partsOf, stepKind } from "../model/graph";
+import { type Incoming, standingsAt } from "../model/incoming";
+import { ChooseSchema, SchemaPanel, useTargetSchema } from "../schemas/SchemaPanel";
 import { useDesign } from "../store";
 import { Choice, Select } from "../ui/controls";
 import { Menu, type OpenMenu } from "../ui/Menu";
@@ -12,59 +11,53 @@ import { Split } from "../ui/Split";
 import { IncomingPanel } from "./IncomingPanel";
 import { Lines } from "./Lines";
 import { OutputPanel } from "./OutputPanel";
-import { nodeAt, outputRows } from "./rows";
+import { outputRows } from "./rows";
+import { WAYS, waysFor } from "./ways";
 
 const FORMATS = { from: "Hierarchical", unnest: "Relational", flatten: "Flattened" };
 type Format = keyof typeof FORMATS;
+const LOOKS = { schema: "Schema", fields: "Output" };
 
-function StepEditor({ path }: { path: Path }) {
-  const { store, data, selection, tree, datasets } = useDesign();
+function StepEditor({ path, showsSchema }: { path: Path; showsSchema: boolean }) {
+  const design = useDesign();
+  const { store, data, selection, tree, datasets, wiring } = design;
   const [menu, setMenu] = useState<OpenMenu>();
   const dragged = useRef<Incoming>(undefined);
   const name = String(path[1]);
   const step = asOptions(get(data, path));
-  const parts = partsOf(data);
+  const parts = partsOf(data, wiring);
   const later = dependentsOf(parts, name);
   const read = parts.find((part) => part.section === "steps" && part.name === name)!.reads;
   const ownerOf = (root: Incoming) => datasets.find((dataset) => dataset.name === root.name)!.owner;
-  const offered = tree.filter((root) => !later.has(ownerOf(root)));
-  const rows = outputRows(data, path, tree, datasets);
+  const rows = outputRows(design, path);
   const isEditable = (stepKind(step) ?? "") in FORMATS;
 
-  const offer = (field: Incoming, place: { x: number; y: number }, node = nodeAt(data, selection)) => {
-    const items = waysFor(field, data, node, tree).map((way) => ({
+  const choicesFor = (field: Incoming, onto: Path) =>
+    waysFor(field, step, standingsAt(onto, wiring, tree)).map((way) => ({
       label: WAYS[way],
-      choose: () =>
-        store.editSlowly(async (data) => {
-          const adder = new Adder(data, store.parsed.text, tree);
-          await adder.add(field, way, node);
-          if (adder.notes.length > 0) store.tell(adder.notes.join(" "));
-          return adder.focus;
-        }),
+      choose: () => void store.apply({ op: "add", path: onto, field: field.address, way }),
     }));
-    setMenu({ ...place, items });
-    return items;
-  };
   // A plain field that is dropped needs no question.
-  const drop = (node: Path, place: { x: number; y: number }) => {
-    const field = dragged.current;
-    if (!field || !isEditable) return;
-    const [first] = offer(field, place, node);
-    if (first?.label !== WAYS.field) return;
-    setMenu(undefined);
-    first.choose();
+  const drop = (onto: Path, place: { x: number; y: number }) => {
+    if (!dragged.current || !isEditable) return;
+    const items = choicesFor(dragged.current, onto);
+    if (items[0]?.label === WAYS.field) items[0].choose();
+    else setMenu({ ...place, items });
   };
-  const used = nodesBelow(step, path).flatMap(([node]) => standingsOf([node], tree));
   return (
     <Lines rows={rows}>
       <Split label="Width of the incoming fields" start={38}>
         <IncomingPanel
-          roots={offered}
-          isUsed={(root) => read.includes(ownerOf(root)) || used.some(({ rows }) => lineage(rows)[0] === root)}
-          onAdd={isEditable ? offer : undefined}
+          roots={tree.filter((root) => !later.has(ownerOf(root)))}
+          isUsed={(root) => read.includes(ownerOf(root))}
+          onAdd={isEditable ? (field, place) => setMenu({ ...place, items: choicesFor(field, selection) }) : undefined}
           onDrag={(field) => (dragged.current = field)}
         />
-        <OutputPanel rows={rows} onDrop={drop} />
+        {showsSchema ? (
+          <SchemaPanel step={name} rows={rows} dragged={dragged} />
+        ) : (
+          <OutputPanel rows={rows} onDrop={drop} />
+        )}
       </Split>
       {menu && <Menu {...menu} onClose={() => setMenu(undefined)} />}
     </Lines>
@@ -72,20 +65,14 @@ function StepEditor({ path }: { path: Path }) {
 }
 
 export function HierarchyEditor() {
-  const { store, data, selection, tree } = useDesign();
+  const { store, data, selection } = useDesign();
+  const [look, setLook] = useState<keyof typeof LOOKS>("schema");
   const steps = namesOf(data, "steps");
   const name = selection[0] === "steps" ? String(selection[1]) : "";
   const path = ["steps", name];
-  const step = asOptions(get(data, path));
-  const kind = stepKind(step) ?? "";
-  const setFormat = (format: Format) => {
-    if (format === kind) return;
-    const rows = standingsOf([step], tree)[0]?.rows;
-    const input = rows ? lineage(rows)[0]!.id : asText(step[kind]);
-    store.edit((data) => (put(data, path, { ...newStep(format, input), description: step.description }), path));
-    if (Object.keys(step).some((key) => key !== kind && asList(step[key]).length > 0))
-      store.tell(`${name} begins anew in this format. Undo brings its fields back.`);
-  };
+  const kind = stepKind(asOptions(get(data, path))) ?? "";
+  const hasSchema = useTargetSchema(name) !== undefined && kind === "from";
+  const setFormat = (format: Format) => format !== kind && store.reshape(path, format, kind);
   return (
     <section className="panel" aria-label="Hierarchy editor">
       <div className="bar">
@@ -97,12 +84,14 @@ export function HierarchyEditor() {
           onChange={(next) => store.set({ selection: ["steps", next] })}
         />
         <span className="spacer" />
+        {kind === "from" && <ChooseSchema step={name} />}
+        {hasSchema && <Choice label="Show the output as" choices={LOOKS} value={look} onChange={setLook} />}
         {kind in FORMATS && (
           <Choice label="Output format" choices={FORMATS} value={kind as Format} onChange={setFormat} />
         )}
       </div>
       {name ? (
-        <StepEditor path={path} />
+        <StepEditor path={path} showsSchema={hasSchema && look === "schema"} />
       ) : (
         <p className="empty">
           {steps.length > 0 ? "Choose a step to see its fields." : "Add a step on the canvas first."}

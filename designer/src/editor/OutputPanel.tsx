@@ -1,44 +1,30 @@
 import { type DragEvent, type KeyboardEvent, useEffect, useRef, useState } from "react";
-import { asList, asOptions, freeName, get, type Options, type Path, put, same, startsWith } from "../model/data";
-import { itemsOf, namesIn, readItem, writeItem } from "../model/fields";
+import type { Edit } from "../api/edits";
+import { asList, get, type Options, type Path, same, startsWith, type Value } from "../model/data";
+import { parentOf } from "../model/fields";
 import { useDesign } from "../store";
 import { IconButton } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { MenuButton } from "../ui/Menu";
 import { ownerOf, ProblemMark } from "../ui/Problems";
 import { Tree, TreeRow } from "../ui/Tree";
-import { nodeAt, type OutputRow } from "./rows";
+import { holderOf, isSelected, type OutputRow } from "./rows";
 
 const MARKS = { link: "Link", join: "Join", where: "Filter", group_by: "Group by", order_by: "Order by" } as const;
 
-const NEW_FIELDS: [string, string, Options][] = [
-  ["Field", "A value, from an expression.", { value: "" }],
+const NEW_FIELDS: [string, string, Value][] = [
+  ["Field", "A value, from an expression.", ""],
   ["Struct", "Fields that belong together.", { fields: [] }],
   ["Array", "An element for each row of a source.", { array: "$parent", fields: [] }],
   ["Lookup", "One value from another dataset.", { lookup: "", value: "" }],
   ["Map", "An object with keys from the data.", { map: "", key: "", fields: [] }],
 ];
 
-function insert(data: Options, path: Path, options: Options, wanted: string, index?: number): Path {
-  const node = asOptions(get(data, path));
-  const items = node.fields === undefined ? ["*"] : itemsOf(node);
-  const name = wanted.endsWith("*") ? wanted : freeName(wanted, namesIn(node));
-  node.fields = items.toSpliced(index ?? items.length, 0, wanted.endsWith("*") ? wanted : writeItem(name, options));
-  return [...path, "fields", index ?? items.length];
-}
-
 /** Onto a node it goes to the end of that node, and onto a field it takes that field's place. */
-function move(data: Options, from: Path, onto: Path, staysBeside = false): Path | undefined {
-  if (startsWith(onto, from)) return undefined;
-  const nodePath = staysBeside ? onto.slice(0, -2) : nodeAt(data, onto);
-  const [node, item] = [asOptions(get(data, nodePath)), readItem(get(data, from))];
-  put(data, from, undefined);
-  const index = nodePath.length < onto.length ? Number(onto.at(-1)) : undefined;
-  const last = insert(node, [], item.options, item.name, index);
-  // Taking the field out may have moved the node up by one.
-  const at = from.length - 1;
-  const hasShifted = startsWith(nodePath, from.slice(0, at)) && Number(nodePath[at]) > Number(from[at]);
-  return [...(hasShifted ? nodePath.with(at, Number(nodePath[at]) - 1) : nodePath), ...last];
+function moveOnto(data: Options, path: Path, row: OutputRow): Edit[] {
+  if (startsWith(row.path, path)) return [];
+  const to = holderOf(data, row.path);
+  return [{ op: "move", path, to, index: to.length < row.path.length ? Number(row.path.at(-1)) : undefined }];
 }
 
 function Marks({ options }: { options: Options }) {
@@ -72,20 +58,30 @@ export function OutputPanel({ rows, onDrop }: Props) {
   const list = useRef<HTMLDivElement>(null);
   const keepsFocus = useRef(false);
   const root = rows[0]!;
-  const isField = selection.length > 2;
-  const selected = selection.join("/");
+  const isField = selection.length > 2 && !store.column;
+  const selected = [...selection, ...(store.column ?? [])].join("/");
   useEffect(() => {
     list.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   }, [selected]);
   useEffect(() => {
     if (keepsFocus.current) list.current?.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
-    keepsFocus.current = false;
+    keepsFocus.current &&= store.isBusy;
   });
 
-  const neighbour = (step: number) => selection.with(-1, Number(selection.at(-1)) + step);
-  const canShift = (step: number) => isField && get(data, neighbour(step)) !== undefined;
-  const shift = (step: number) => canShift(step) && store.edit((data) => move(data, selection, neighbour(step), true));
-  const remove = () => isField && store.edit((data) => put(data, selection, undefined));
+  const canShift = (step: number) => {
+    const { selection: path, column } = store;
+    return path.length > 2 && !column && get(store.data(), path.with(-1, Number(path.at(-1)) + step)) !== undefined;
+  };
+  const shift = (step: number) =>
+    store.applyInTurn(() => {
+      const path = store.selection;
+      return canShift(step) ? [{ op: "move", path, to: parentOf(path), index: Number(path.at(-1)) + step }] : [];
+    });
+  const remove = () =>
+    store.applyInTurn(() => {
+      const { selection: path, column } = store;
+      return column || path.length > 2 ? [{ op: "delete", path, column }] : [];
+    });
   const onKeyDown = ({ key, altKey }: KeyboardEvent) => {
     keepsFocus.current = key === "Delete" || (altKey && key.startsWith("Arrow"));
     if (key === "Delete") remove();
@@ -106,16 +102,19 @@ export function OutputPanel({ rows, onDrop }: Props) {
       setHovered(undefined);
       const from = dragged.current;
       dragged.current = undefined;
-      if (from) store.edit((data) => move(data, from, row.path));
-      else onDrop(nodeAt(data, row.path), { x: event.clientX, y: event.clientY });
+      if (from) void store.apply(...moveOnto(data, from, row));
+      else onDrop(row.path, { x: event.clientX, y: event.clientY });
     },
   });
-  const newItems = NEW_FIELDS.map(([label, about, options]) => ({
+  const newItems = NEW_FIELDS.map(([label, about, value]) => ({
     label,
     about,
-    choose: () => store.edit((data) => insert(data, nodeAt(data, selection), options, `new_${label.toLowerCase()}`)),
+    choose: () => store.apply({ op: "create", path: selection, name: `new_${label.toLowerCase()}`, value }),
   }));
 
+  // A column that has gone leaves its owner selected.
+  const current =
+    rows.find((row) => isSelected(row, selection, store.column)) ?? rows.find((row) => isSelected(row, selection));
   let hiddenBelow = Infinity;
   const shown = rows.flatMap((row, i) => {
     if (row.depth > hiddenBelow) return [];
@@ -128,11 +127,11 @@ export function OutputPanel({ rows, onDrop }: Props) {
       <div className="bar">
         <h2>Output</h2>
         <span className="spacer" />
+        <IconButton icon="remove" label="Delete the field" disabled={!isField && !store.column} onClick={remove} />
         {root.options && (
           <>
             <IconButton icon="up" label="Move up" disabled={!canShift(-1)} onClick={() => shift(-1)} />
             <IconButton icon="down" label="Move down" disabled={!canShift(1)} onClick={() => shift(1)} />
-            <IconButton icon="remove" label="Delete the field" disabled={!isField} onClick={remove} />
             <MenuButton items={newItems}>
               <Icon name="add" /> New
             </MenuButton>
@@ -141,7 +140,7 @@ export function OutputPanel({ rows, onDrop }: Props) {
       </div>
       <Tree aria-label="Output fields" ref={list} {...dropOn(root)}>
         {shown.map(({ row, isOpen }) => {
-          const isSelected = !row.isDerived && same(row.path, selection);
+          const isIt = row === current;
           return (
             <TreeRow
               key={row.key}
@@ -150,11 +149,13 @@ export function OutputPanel({ rows, onDrop }: Props) {
               onOpen={(open) => setClosed({ ...closed, [row.key]: !open })}
               className={[row.isDerived && "derived", hovered === row.key && "hovered"].filter(Boolean).join(" ")}
               aria-label={row.name}
-              aria-selected={isSelected}
+              aria-selected={isIt}
               data-output={row.key}
-              tabIndex={isSelected ? 0 : -1}
-              onFocus={() => store.set({ selection: row.path })}
-              onKeyDown={row.isDerived ? undefined : onKeyDown}
+              tabIndex={isIt ? 0 : -1}
+              onFocus={() =>
+                (isIt && same(row.column, store.column)) || store.set({ selection: row.path, column: row.column })
+              }
+              onKeyDown={onKeyDown}
               draggable={!row.isDerived && row.depth > 0}
               onDragStart={() => (dragged.current = row.path)}
               onDragEnd={() => (dragged.current = undefined)}

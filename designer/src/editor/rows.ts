@@ -1,9 +1,10 @@
-// The rows of the output panel.
+// The rows of the output panel. The engine says what each is made of.
 import type { Dataset, Field } from "../api";
-import { asList, asOptions, asText, get, type Options, type Path } from "../model/data";
-import { holdsFields, itemsOf, kindOf, nodesAbove, readItem, referencesIn } from "../model/fields";
+import type { Wiring } from "../api/edits";
+import { asList, asOptions, asText, get, type Options, type Path, same } from "../model/data";
+import { holdsFields, itemsOf, kindOf, parentOf, readItem } from "../model/fields";
 import { stepKind } from "../model/graph";
-import { descend, type Incoming, pointedAt, standingsOf } from "../model/incoming";
+import { descend, fieldAt, type Incoming } from "../model/incoming";
 
 export interface OutputRow {
   key: string;
@@ -12,8 +13,9 @@ export interface OutputRow {
   type: string;
   /** The source of a node, or the expression of a field. */
   detail: string;
-  /** What selecting it selects. A row that the engine derives has its owner's. */
+  /** What selecting it selects. A row that the engine derives has its owner's, and a `column`. */
   path: Path;
+  column?: string[];
   isDerived?: boolean;
   /** Of a node. */
   options?: Options;
@@ -21,77 +23,70 @@ export interface OutputRow {
   from: Incoming[];
 }
 
-/** The path of the node that is selected, or that holds the selected field. */
-export function nodeAt(data: Options, selection: Path): Path {
-  if (selection.length <= 2) return selection;
-  const { name, options } = readItem(get(data, selection));
-  return holdsFields(options) ? [...selection, name] : selection.slice(0, -2);
-}
+export const isSelected = (row: OutputRow, path: Path, column?: string[]) =>
+  same(row.path, path) && same(row.column, column);
 
-function derivedRows(fields: Field[], owner: OutputRow, origin: (field: Field) => Incoming | undefined): OutputRow[] {
-  return fields.flatMap((field) => {
-    const from = origin(field);
-    const { name, type } = field;
-    const [key, depth] = [`${owner.key}/${name}`, owner.depth + 1];
-    const row = { key, depth, name, type, detail: "", path: owner.path, isDerived: true, from: from ? [from] : [] };
-    return [row, ...derivedRows(field.fields, row, (inner) => descend(from, [inner.name]))];
-  });
-}
+/** The step or the item itself if it has fields, and else the one that holds it. */
+export const holderOf = (data: Options, path: Path) =>
+  path.length <= 2 || holdsFields(readItem(get(data, path)).options) ? path : parentOf(path);
 
-function nodeRows(data: Options, path: Path, own: OutputRow, known: Field[], tree: Incoming[]): OutputRow[] {
-  const nodes = nodesAbove(data, path);
-  const node = nodes[0]!;
-  const standings = standingsOf(nodes, tree);
-  const byName = ({ spelling }: Field) => pointedAt(spelling, standings);
-  own.options = node;
-  own.detail = asText(node[kindOf(node) ?? "struct"]).replace(/^(\$parent)?$/, "inherited");
-  own.from = standingsOf(nodes, tree)
-    .slice(0, standings.length - standingsOf(nodes.slice(1), tree).length)
-    .map(({ rows }) => rows);
-  if (node.fields === undefined) return [own, ...derivedRows(known, own, byName)];
-  const items = itemsOf(node).map(readItem);
-  const inner = items.flatMap(({ name, options, isWildcard }, i): OutputRow[] => {
-    const itemPath = [...path, "fields", i];
-    const field = known.find((one) => one.name === name);
-    const expression = asText(options.value);
-    const from = referencesIn(expression).flatMap((reference) => pointedAt(reference, standings) ?? []);
-    const detail = "text" in options ? `'${asText(options.text)}'` : expression === name ? "" : expression;
-    const row = {
-      key: itemPath.join("/"),
-      depth: own.depth + 1,
-      name,
-      type: field?.type ?? "",
-      detail,
-      path: itemPath,
-      from,
-    };
-    if (isWildcard) {
-      const copied = known.filter((one) => !items.some((item) => item.name === one.name));
-      const origin = (one: Field) => (name.startsWith("*") ? byName(one) : descend(from[0], [one.name]));
-      return [{ ...row, from: [] }, ...derivedRows(copied.filter(origin), row, origin)];
+class RowMaker {
+  private wires = new Map<string, Incoming[]>();
+
+  constructor(wiring: Wiring, tree: Incoming[]) {
+    for (const { path, column, from } of wiring.wires) {
+      const key = JSON.stringify([path, column]);
+      this.wires.set(key, [...(this.wires.get(key) ?? []), ...from.flatMap((field) => fieldAt(tree, field) ?? [])]);
     }
-    if (!holdsFields(options) && !kindOf(options)) return [row];
-    return nodeRows(data, [...itemPath, name], row, field?.fields ?? [], tree);
-  });
-  return [own, ...inner];
+  }
+
+  from = (path: Path, column: string[] = []) => this.wires.get(JSON.stringify([path.map(String), column]));
+
+  derived(fields: Field[], owner: OutputRow): OutputRow[] {
+    return fields.flatMap(({ name, type, fields: inner }) => {
+      const column = [...(owner.column ?? []), name];
+      // What is copied whole has its members in the same places.
+      const from = this.from(owner.path, column) ?? owner.from.flatMap((one) => descend(one, [name]) ?? []);
+      const [key, depth] = [`${owner.key}/${name}`, owner.depth + 1];
+      const row = { key, depth, name, type, detail: "", path: owner.path, column, isDerived: true, from };
+      return [row, ...this.derived(inner, row)];
+    });
+  }
+
+  node(own: OutputRow, node: Options, known: Field[]): OutputRow[] {
+    const detail = asText(node[kindOf(node) ?? "struct"]).replace(/^\$parent$/, "inherited");
+    const top = { ...own, options: node, detail: kindOf(node) ? detail : "inherited" };
+    if (node.fields === undefined) return [top, ...this.derived(known, top)];
+    const inner = itemsOf(node).flatMap((item, i): OutputRow[] => {
+      const { name, options, isWildcard } = readItem(item);
+      const path = [...own.path, ...(own.depth > 0 ? [own.name] : []), "fields", i];
+      const field = known.find((one) => one.name === name);
+      const expression = asText(options.value);
+      const detail = "text" in options ? `'${asText(options.text)}'` : expression === name ? "" : expression;
+      const [type, from] = [field?.type ?? "", this.from(path) ?? []];
+      const row = { key: path.join("/"), depth: own.depth + 1, name, type, detail, path, from };
+      const isCopied = (one: Field) => this.from(path, [one.name]);
+      if (isWildcard) return [row, ...this.derived(known.filter(isCopied), row)];
+      return holdsFields(options) || kindOf(options) ? this.node(row, options, field?.fields ?? []) : [row];
+    });
+    return [top, ...inner];
+  }
 }
 
-export function outputRows(data: Options, path: Path, tree: Incoming[], datasets: Dataset[]): OutputRow[] {
+export function outputRows(
+  { data, tree, datasets, wiring }: { data: Options; tree: Incoming[]; datasets: Dataset[]; wiring: Wiring },
+  path: Path,
+): OutputRow[] {
+  const maker = new RowMaker(wiring, tree);
   const step = asOptions(get(data, path));
   const outputs = datasets.filter(({ owner }) => owner === path[1]);
   const kind = stepKind(step) ?? "from";
-  const root: OutputRow = { key: "", depth: 0, name: String(path[1]), type: "", detail: "", path, from: [] };
-  if (kind === "from") return nodeRows(data, path, root, outputs[0]?.fields ?? [], tree);
-  const input = standingsOf([step], tree)[0]?.rows;
-  const words = (name: string) => name.split(asText(step.separator) || "__");
-  const top = { ...root, detail: asList(step[kind]).map(asText).join(", "), from: input ? [input] : [] };
-  const tables = outputs.flatMap(({ name, owner, fields }) => {
-    if (name === owner) return derivedRows(fields, top, (field) => descend(input, words(field.name)));
+  const root = { key: "", depth: 0, name: String(path[1]), type: "", detail: "", path, from: maker.from(path) ?? [] };
+  if (kind === "from") return maker.node(root, step, outputs[0]?.fields ?? []);
+  const top = { ...root, detail: asList(step[kind]).map(asText).join(", ") };
+  const inner = outputs.flatMap(({ name, owner, fields }): Field[] => {
     const table = name.slice(owner.length + 1);
-    const rows = kind === "unnest" ? descend(input, words(table).slice(1)) : input;
-    const row = { ...root, key: `/${name}`, depth: 1, name: table, type: "table", isDerived: true };
-    const origin = (field: Field) => descend(rows, words(field.name)) ?? (field.name === "value" ? rows : undefined);
-    return [row, ...derivedRows(fields, row, origin)];
+    return name === owner ? fields : [{ name: table, spelling: table, type: "table", repeats: true, fields }];
   });
-  return [top, ...tables];
+  return [top, ...maker.derived(inner, { ...top, from: [] })];
 }

@@ -6,7 +6,11 @@ import { Entry } from "./Form";
 
 export function ColumnForm({ path, column }: { path: Path; column: string[] }) {
   const { store } = useDesign();
-  const rename = (name: string) => store.apply({ op: "rename", path, column, name });
+  const rename = async (name: string) => {
+    const { text } = store.parsed;
+    await store.apply({ op: "rename", path, column, name });
+    if (store.column === column && store.parsed.text !== text) store.set({ column: column.with(-1, name) });
+  };
   return (
     <Entry label="Name">
       <DraftInput label="Name" value={column.at(-1)!} onChange={rename} />

@@ -1,6 +1,6 @@
 // The form of one item of `fields`: a plain field, or a node with rows of its own.
 import { asText, get, isOptions, type Options, type Path, put, type Value, withKeyRenamed } from "../model/data";
-import { changeItem, holdsFields, kindOf, readItem } from "../model/fields";
+import { changeItem, holdsFields, kindOf, parentOf, readItem } from "../model/fields";
 import { definition, NODE_KINDS } from "../model/schema";
 import { useDesign } from "../store";
 import { DraftInput, Select } from "../ui/controls";
@@ -12,8 +12,17 @@ import { RowsSource } from "./widgets";
 
 const TYPES = "string integer decimal double boolean date time timestamp timestamptz json binary".split(" ");
 const ROW_OPTIONS = ["link", "join", "where", "group_by", "order_by"];
-const OTHER_ROW_OPTIONS = ["having", "distinct", "limit"];
-const FIELD_OPTIONS = ["description", "null_if", "omit_if", "omit_null", "omit_empty", "inline"];
+const OTHER_ROW_OPTIONS = ["having", "qualify", "distinct", "limit", "checks"];
+const FIELD_OPTIONS = [
+  "description",
+  "null_if",
+  "omit_if",
+  "omit_null",
+  "omit_empty",
+  "inline",
+  "namespace",
+  "trim_zeros",
+];
 const AGGREGATES = ["SUM", "COUNT", "AVG", "MIN", "MAX"];
 
 function TypeEntry({ label, type, onChange }: { label: string; type: string; onChange: (type?: string) => void }) {
@@ -45,9 +54,10 @@ function TypeEntry({ label, type, onChange }: { label: string; type: string; onC
 
 /** Writes an aggregate over an array beside the field, as an expression that can then be edited. */
 function SiblingAggregate({ path, value, onChange }: { path: Path; value: string; onChange: (text: string) => void }) {
-  const { data, tree, datasets } = useDesign();
+  const design = useDesign();
+  const { data } = design;
   const siblings = (get(data, path.slice(0, -1)) as Value[]).map((item) => readItem(item).name);
-  const names = namesAt(data, path.slice(0, -2), tree, datasets);
+  const names = namesAt(data, parentOf(path), design.tree, design.datasets, design.wiring);
   const choices = siblings.flatMap((name) => {
     const array = names.findLast((one) => one.name === name && one.repeats);
     // An input array of the same name must be told apart.
@@ -87,12 +97,16 @@ function withKind(options: Options, old: string, kind: string): Options {
 }
 
 export function FieldForm({ path }: { path: Path }) {
-  const { store, data, tree, datasets, problemsAt } = useDesign();
+  const design = useDesign();
+  const { store, data, problemsAt } = design;
   const { name, options, isWildcard } = readItem(get(data, path));
   const kind = kindOf(options) ?? (holdsFields(options) ? "struct" : undefined);
   const own = [...path, name];
-  const set = (key: string, value: Value | undefined) =>
-    store.edit((data) => changeItem(data, path, (old) => ({ ...old, [key]: value })), [...path, key].join());
+  const set = (key: string, value: Value | undefined, isTyping?: boolean) =>
+    store.edit(
+      (data) => changeItem(data, path, (old) => ({ ...old, [key]: value })),
+      isTyping ? [...path, key].join() : undefined,
+    );
   if (isWildcard) {
     return (
       <Entry label="Copies">
@@ -107,7 +121,7 @@ export function FieldForm({ path }: { path: Path }) {
   const rowOptions = !kind ? [] : isInherited ? ["where"] : [...ROW_OPTIONS, ...(kind === "map" ? ["key"] : [])];
   const others = [
     ...(kind && !isInherited ? OTHER_ROW_OPTIONS : []),
-    ...(hasValue ? ["fragment"] : ["struct_name", "except"]),
+    ...(hasValue ? ["fragment"] : ["struct_name", "except", "unflatten"]),
   ];
   const { properties } = definition("field");
   const keys = [...rowOptions, ...FIELD_OPTIONS, ...others];
@@ -125,7 +139,7 @@ export function FieldForm({ path }: { path: Path }) {
     (problem) => ![...shown, "fields"].includes(String(problem.path[own.length])),
   );
   return (
-    <NamesContext value={namesAt(data, kind ? own : path.slice(0, -2), tree, datasets)}>
+    <NamesContext value={namesAt(data, path, design.tree, design.datasets, design.wiring)}>
       <Entry label="Name">
         <DraftInput label="Name" value={name} onChange={(next) => store.rename(path, next)} />
       </Entry>
@@ -169,13 +183,7 @@ export function FieldForm({ path }: { path: Path }) {
             value={"value" in options ? "plain values" : "structs"}
             choices={["structs", "plain values"]}
             onChange={(next) =>
-              store.edit((data) =>
-                changeItem(data, path, ({ fields, value, ...rest }) =>
-                  next === "structs"
-                    ? { ...rest, type: undefined, fields: value ? [{ value }] : [] }
-                    : { ...rest, value: asText(readItem((fields as Value[] | undefined)?.[0]).options.value) },
-                ),
-              )
+              next === "structs" ? store.reshape(path, "structs", "values") : store.reshape(path, "values", "structs")
             }
           />
         </Entry>

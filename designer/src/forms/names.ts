@@ -1,11 +1,12 @@
 // What completion offers at a place in a step.
 import type { Dataset } from "../api";
-import type { Options, Path } from "../model/data";
-import { nodesAbove, spell } from "../model/fields";
-import { descend, type Incoming, incomingTree, lineage, standingsOf } from "../model/incoming";
+import { NO_WIRING } from "../api/edits";
+import type { Path } from "../model/data";
+import { spell } from "../model/fields";
+import { descend, type Incoming, incomingTree, lineage, standingsAt } from "../model/incoming";
 
-export function namesAt(data: Options, node: Path, tree: Incoming[], datasets: Dataset[]): Incoming[] {
-  const inputs = standingsOf(nodesAbove(data, node), tree).flatMap(({ rows, alias }) => {
+export function namesAt(_: unknown, node: Path, tree: Incoming[], datasets: Dataset[], wiring = NO_WIRING): Incoming[] {
+  const inputs = standingsAt(node, wiring, tree).flatMap(({ rows, alias }) => {
     const levels = lineage(rows).filter(({ repeats }) => repeats);
     const dataset = { ...levels[0]!, name: levels[0]!.name.split(".").at(-1)!, type: "source" };
     const own = alias ? [{ ...rows, name: alias, spelling: spell(alias), type: "source" }] : [];

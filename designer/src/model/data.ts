@@ -56,9 +56,22 @@ export function entriesOf(options: Options): [string, Value][] {
   });
 }
 
+export function copyOf<Some extends Value>(value: Some): Some {
+  if (Array.isArray(value)) return value.map(copyOf) as Some;
+  return isOptions(value) ? (fromEntries(entriesOf(value).map(([key, one]) => [key, copyOf(one)])) as Some) : value;
+}
+
+/** As JSON, which is YAML too, with the keys in their order. */
+export function toYaml(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(toYaml).join(", ")}]`;
+  if (!isOptions(value)) return JSON.stringify(value ?? "");
+  const entries = entriesOf(value).map(([key, one]) => `${JSON.stringify(key)}: ${toYaml(one)}`);
+  return `{${entries.join(", ")}}`;
+}
+
 /** The entry keeps its place. */
 export function withKeyRenamed(options: Options, from: string, to: string): Options {
-  return Object.fromEntries(Object.entries(options).map(([key, value]) => [key === from ? to : key, value]));
+  return fromEntries(entriesOf(options).map(([key, value]) => [key === from ? to : key, value]));
 }
 
 export function freeName(wanted: string, taken: string[]): string {

@@ -1,6 +1,6 @@
 // The items of `fields`, as they are written.
-import { asList, asOptions, asText, get, isOptions, type Options, type Path, put, type Value } from "./data";
-import { JOIN_KINDS, NODE_KINDS } from "./schema";
+import { asList, asText, entriesOf, get, isOptions, type Options, type Path, put, type Value } from "./data";
+import { NODE_KINDS } from "./schema";
 
 export interface Item {
   name: string;
@@ -10,10 +10,7 @@ export interface Item {
 }
 
 const WORD = /"(?:[^"]|"")*"|[\p{L}_][\p{L}\p{N}_]*/gu;
-const REFERENCE = new RegExp(
-  `'[^']*'|\\$+\\w+|((?:${WORD.source})(?:\\.(?:${WORD.source}|\\*+))*|^\\*+$)(\\s*\\()?`,
-  "gu",
-);
+const REFERENCE = new RegExp(`^(?:${WORD.source})(?:\\.(?:${WORD.source}))*$`, "u");
 
 const RESERVED = /^(and|or|not|is|in|like|between|case|when|then|else|null|true|false|as|distinct)$/i;
 
@@ -21,9 +18,6 @@ export const unquote = (word: string) => (word.startsWith('"') ? word.slice(1, -
 export const spell = (name: string) =>
   /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && !RESERVED.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 export const wordsOf = (reference: string) => (reference.match(WORD) ?? []).map(unquote);
-/** What looks like references, for drawing lines. The engine alone says what they mean. */
-export const referencesIn = (expression: string) =>
-  [...expression.matchAll(REFERENCE)].flatMap(([, reference, call]) => (reference && !call ? reference : []));
 
 export function readItem(item: Value | undefined): Item {
   if (!isOptions(item)) {
@@ -40,19 +34,12 @@ export function writeItem(name: string, options: Options): Value {
   const { value, ...rest } = options;
   if (typeof value !== "string" || Object.values(rest).some((option) => option !== undefined))
     return { [name]: options };
-  return referencesIn(value)[0] === value && readItem(value).name === name ? value : { [name]: value };
+  return REFERENCE.test(value) && !RESERVED.test(value) && readItem(value).name === name ? value : { [name]: value };
 }
 
 export const kindOf = (node: Options) => ["from", ...NODE_KINDS].find((kind) => kind in node);
 export const holdsFields = (node: Options) => "fields" in node || (kindOf(node) !== undefined && !("value" in node));
 export const itemsOf = (node: Options) => asList(node.fields);
-export const namesIn = (node: Options) => itemsOf(node).map((item) => readItem(item).name);
-
-/** The node's own source, and then those that it joins. */
-export function sourcesOf(node: Options): string[] {
-  const joined = asList(node.join).map((join) => JOIN_KINDS.map((kind) => asText(asOptions(join)[kind])).join(""));
-  return [asText(node[kindOf(node) ?? "struct"]), ...joined].filter((source) => source !== "");
-}
 
 /** A node and all inside it. A node's path ends in its name. */
 export function nodesBelow(node: Options, path: Path): [Options, Path][] {
@@ -63,18 +50,18 @@ export function nodesBelow(node: Options, path: Path): [Options, Path][] {
   return [[node, path], ...inner, ...(isOptions(node.value) ? nodesBelow(node.value, [...path, "value"]) : [])];
 }
 
-/** The step and the nodes on the way down to `path`, innermost first. */
-export function nodesAbove(data: Options, path: Path): Options[] {
-  const nodes: Options[] = [];
-  for (let length = 2; length <= path.length; length += 3) nodes.unshift(asOptions(get(data, path.slice(0, length))));
-  return nodes;
-}
+/** The path of the step or the item whose `fields` have this item. */
+export const parentOf = (item: Path) => item.slice(0, Math.max(2, item.length - 3));
+
+/** A path as the engine gives it has texts for the indexes of items too. */
+export const pathFrom = (keys: string[]): Path => keys.map((key, i) => (i > 2 && i % 3 === 0 ? Number(key) : key));
 
 /** Makes every `fields` a list with one field in each item, so that a field has one path. */
 export function tidy(node: Options): void {
+  if (isOptions(node.value)) tidy(node.value);
   if (node.fields === undefined) return;
   const split = (item: Value): Value[] =>
-    isOptions(item) ? Object.entries(item).map(([name, value]) => ({ [name]: value })) : [item];
+    isOptions(item) ? entriesOf(item).map(([name, value]) => ({ [name]: value })) : [item];
   node.fields = itemsOf(node).flatMap(split);
   for (const item of node.fields) tidy(readItem(item).options);
 }

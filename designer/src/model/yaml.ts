@@ -1,8 +1,7 @@
-// From text to data and back. An edit changes only the lines that it must.
+// From text to data, and from a place in the text to a path. The way back is the engine's.
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, Scalar } from "yaml";
 import type { Diagnostic } from "../api";
-import { asOptions, isOptions, type Options, type Path, same, type Value } from "./data";
-import { keepLayout } from "./layout";
+import { asOptions, fromEntries, type Options, type Path, type Value } from "./data";
 
 export interface Parsed {
   text: string;
@@ -11,93 +10,21 @@ export interface Parsed {
   isBroken: boolean;
 }
 
+function toData(value: unknown, around: unknown[] = []): Value {
+  if (around.includes(value)) throw new Error("an alias stands inside its own anchor");
+  const inner = (one: unknown) => toData(one, [...around, value]);
+  if (value instanceof Map) return fromEntries([...value].map(([key, one]) => [String(key), inner(one)]));
+  return Array.isArray(value) ? value.map(inner) : (value as string | null);
+}
+
 export function parse(text: string): Parsed {
   const document = parseDocument(text, { schema: "failsafe" });
   try {
-    return { text, document, data: asOptions(document.toJS() as Value), isBroken: document.errors.length > 0 };
+    const data = asOptions(toData(document.toJS({ mapAsMap: true })));
+    return { text, document, data, isBroken: document.errors.length > 0 };
   } catch {
-    return { text, document, data: {}, isBroken: true }; // an alias without its anchor
+    return { text, document, data: {}, isBroken: true }; // an alias without its anchor, or inside it
   }
-}
-
-function fresh(document: Document, value: Value | undefined): unknown {
-  const node = document.createNode(value, { aliasDuplicateObjects: false });
-  const isShortList = Array.isArray(value) && value.every((item) => typeof item === "string");
-  if (isSeq(node)) node.flow = isShortList && value.join().length < 60;
-  return node;
-}
-
-/** Gives a node for `next`, made of as much of `node`, with its comments and quotes, as still holds. */
-function reconcile(document: Document, node: unknown, old: Value | undefined, next: Value | undefined): unknown {
-  if (same(old, next)) return node;
-  if (isScalar(node) && typeof next === "string") {
-    if (old === "" || old === null) node.type = Scalar.PLAIN;
-    return Object.assign(node, { value: next, source: undefined });
-  }
-  if (isSeq(node) && Array.isArray(old) && Array.isArray(next)) {
-    const unused = new Set(old.keys());
-    const take = (fits: (index: number) => boolean) => {
-      const index = [...unused].find(fits);
-      if (index !== undefined) unused.delete(index);
-      return index;
-    };
-    const kept = next.map((item) => take((index) => same(old[index], item)));
-    const items = node.items;
-    node.items = next.map((item, i) => {
-      const index = kept[i] ?? take(() => true);
-      return index === undefined ? fresh(document, item) : reconcile(document, items[index], old[index], item);
-    });
-    if (old.length === 0 || (next.some(isOptions) && !old.some(isOptions))) node.flow = false;
-    return node;
-  }
-  if (isMap(node) && isOptions(old) && isOptions(next)) {
-    const pairs = new Map(node.items.map((pair) => [String(isScalar(pair.key) ? pair.key.value : pair.key), pair]));
-    const oldKeys = Object.keys(old);
-    if (oldKeys.length === 0) node.flow = false;
-    node.items = Object.entries(next).map(([key, value], i) => {
-      const here = oldKeys[i];
-      const oldKey = !pairs.has(key) && here !== undefined && !Object.hasOwn(next, here) ? here : key;
-      const pair = pairs.get(oldKey);
-      if (!pair) return document.createPair(key, fresh(document, value));
-      pair.key = reconcile(document, pair.key, oldKey, key);
-      pair.value = reconcile(document, pair.value, old[oldKey], value);
-      return pair;
-    });
-    return node;
-  }
-  // A scalar that gains a name or options lives on inside them.
-  const made = fresh(document, next);
-  if (isNode(node) && isNode(made)) {
-    const { comment, commentBefore, spaceBefore } = node;
-    Object.assign(made, { commentBefore, spaceBefore });
-    const last = isMap(made) ? made.items[0]?.value : made;
-    if (isNode(last)) last.comment = comment;
-  }
-  return made;
-}
-
-export function withData(parsed: Parsed, next: Options): string {
-  if (parsed.text.includes("\r\n")) {
-    return withData(parse(parsed.text.replaceAll("\r\n", "\n")), next).replaceAll("\n", "\r\n");
-  }
-  const { document, data } = parse(parsed.text);
-  const style = {
-    lineWidth: 0,
-    flowCollectionPadding: false,
-    indent: /^[\w-]+:.*\n(?:\s*(?:#.*)?\n)*( +)[^\s#]/m.exec(parsed.text)?.[1]?.length ?? 2,
-    indentSeq: !/^( *)[\w-]+: *\n\1- /m.test(parsed.text),
-  };
-  const before = document.toString(style);
-  document.contents = reconcile(
-    document,
-    document.contents,
-    data,
-    JSON.parse(JSON.stringify(next)) as Options,
-  ) as never;
-  const after = document.toString(style);
-  const merged = keepLayout(parsed.text, before, after);
-  const check = parse(merged);
-  return !check.isBroken && same(check.data, parse(after).data) ? merged : after;
 }
 
 export interface Problem extends Diagnostic {

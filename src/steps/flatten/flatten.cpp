@@ -2,6 +2,7 @@
 #include "base/strings.h"
 #include "steps/flatten/operator.h"
 #include "steps/kinds.h"
+#include "steps/observer.h"
 #include "steps/tables/names.h"
 #include "steps/unfold_rules.h"
 
@@ -24,6 +25,7 @@ class FlatColumns {
 
   void add_path(const Text& path, const Text* name) {
     const FoundPath found = find_path(input_, path);
+    item_ = path.span;
     Place place{input_.type};
     for (const std::size_t child : found.route) {
       if (stays_whole(place)) {
@@ -86,6 +88,8 @@ class FlatColumns {
   void add_column(const std::vector<std::string>& words, TypePtr type, Flattening::Value value) {
     const std::string wanted = words.empty() ? "value" : join(words, separator_);
     fields_.push_back({namer_.claim(wanted), std::move(type)});
+    if (BindObserver* observer = BindObserver::current())
+      observer->flat_column(step_->key.value, fields_.back().name, item_, value.route.value_or(Route()));
     values_.push_back(std::move(value));
     check_column_count(fields_.size(), step_->key.value, step_->key.span);
     renamings_.note("column", wanted, fields_.back().name);
@@ -96,6 +100,7 @@ class FlatColumns {
   Renamings renamings_;
   std::string separator_;
   std::optional<Route> rows_;
+  Span item_;  // of `fields`, whose columns are being added
   Namer namer_;
   std::map<Route, std::size_t> levels_;
   std::vector<Flattening::Array> arrays_;

@@ -5,6 +5,7 @@
 #include "expr/typing.h"
 #include "steps/keys.h"
 #include "steps/node/expressions.h"
+#include "steps/observer.h"
 #include "values/gather.h"
 
 namespace treefold {
@@ -150,6 +151,8 @@ ExprPtr ExprBinder::bind_aggregate(const Syntax& call, const Aggregate& aggregat
   const std::optional<Expansion> rows =
       is_over_rows ? rows_of_group(draft, is_open, *from_, *step_)
                    : rows_that_hold(descent.has_array() ? *descent.expansions.front().list : draft, *from_);
+  if (BindObserver* observer = BindObserver::current(); observer != nullptr && is_over_rows)
+    observer->over_rows(call.span, *from_->scope->rows);
   const bool may_be_one_row =
       is_open && (!is_over_rows || step_->grouping_of(*from_->scope->rows->node) == Grouped::perhaps_beside_columns);
   const bool ends_at_json = !counts_rows && !args.empty() && args.front()->type->kind == Kind::json;

@@ -15,6 +15,7 @@
 #include "steps/node/rows.h"
 #include "steps/node/unflatten.h"
 #include "steps/node/windows.h"
+#include "steps/observer.h"
 #include "values/type_text.h"
 
 namespace treefold {
@@ -83,6 +84,7 @@ class NodeBinder {
     if (!node_->value && !copies_whole_element() && !errors_.attempt([&] { list_outputs(scope_, *step_); })) {
       errors_.raise();
     }
+    if (BindObserver* observer = BindObserver::current()) observer->outputs({.scope = &scope_});
     bind_filters(node_->having);
     bind_all_windows();
     bind_filters(node_->qualify);

@@ -9,6 +9,7 @@
 #include "expr/windows/functions.h"
 #include "steps/keys.h"
 #include "steps/node/names.h"
+#include "steps/observer.h"
 
 namespace treefold {
 namespace {
@@ -117,6 +118,7 @@ ExprPtr ExprBinder::bind_whole(const Syntax& syntax) {
 
 ExprPtr ExprBinder::window_value(const Syntax& window) const {
   const Scope& rows = *from_->scope->rows;
+  if (BindObserver* observer = BindObserver::current()) observer->over_rows(window.span, rows);
   const auto found = rows.windows.find(&window);
   if (found != rows.windows.end() && descent_ == nullptr) return found->second;
   if (rows.bind_output && !rows.takes_windows) {
@@ -140,13 +142,16 @@ Found ExprBinder::bind_root(const Path& path) {
   }
   const NameUse use{.is_dotted = !path.steps.empty(), .in_aggregate = descent_ != nullptr};
   if (Found found = look_up(root, use, *from_, *step_)) {
-    MeaningListener::tell(root.name_span, found.value);
+    if (BindObserver* observer = BindObserver::current()) observer->reference(path, found, *from_);
     if (auto warning = found.value ? shadowing_warning(root, *found.value, *from_) : std::nullopt) {
       step_->warnings.push_back(std::move(*warning));
     }
     return found;
   }
-  if (ExprPtr value = bind_own_field(root)) return {.value = std::move(value)};
+  if (ExprPtr value = bind_own_field(root)) {
+    if (BindObserver* observer = BindObserver::current()) observer->reference(path, {}, *from_);
+    return {.value = std::move(value)};
+  }
   if (is_time_of_run(root.name)) return {.value = make_call(root.name, {}, root.span)};
   if (!sees_shapeless_source(*from_)) throw unknown_field_error(root, use, *from_, *step_);
   return {.value = unknown_value(root.span)};
@@ -186,7 +191,10 @@ bool ExprBinder::is_unknown_name(const Syntax& syntax) {
 
 ExprPtr ExprBinder::bind_row(const Syntax& syntax) {
   if (syntax.form == Syntax::Form::name) {
-    if (ExprPtr row = look_up_source(syntax, *from_, Match::exact)) return row;
+    if (ExprPtr row = look_up_source(syntax, *from_, Match::exact)) {
+      if (BindObserver* observer = BindObserver::current()) observer->reference(Path(syntax), {.value = row}, *from_);
+      return row;
+    }
   }
   const ExprPtr value = bind_whole(syntax);
   const ExprPtr element =

@@ -1,8 +1,6 @@
 // The first word of a reference. docs/mapping.md gives the order in which it is looked up.
 #pragma once
 
-#include <functional>
-#include <utility>
 #include "steps/node/scope.h"
 
 namespace treefold {
@@ -39,27 +37,6 @@ std::optional<Diagnostic> shadowing_warning(const Syntax& name, const Expr& colu
 // Whether a source in sight never held a value, so that nothing is known of its fields.
 bool sees_shapeless_source(const Viewpoint& from);
 Error unknown_field_error(const Syntax& name, NameUse use, const Viewpoint& from, const StepState& step);
-
-// Lets a tool hear of the first word of each reference that its thread binds while it lives.
-class MeaningListener {
- public:
-  using Hear = std::function<void(const Span& name, const Expr& value)>;
-
-  explicit MeaningListener(Hear hear) : hear_(std::move(hear)), outer_(std::exchange(current_, this)) {}
-  MeaningListener(const MeaningListener&) = delete;
-  MeaningListener& operator=(const MeaningListener&) = delete;
-  ~MeaningListener() { current_ = outer_; }
-
-  static void tell(const Span& name, const ExprPtr& value) {
-    if (current_ != nullptr && value) current_->hear_(name, *value);
-  }
-
- private:
-  static inline thread_local MeaningListener* current_ = nullptr;
-
-  Hear hear_;
-  MeaningListener* outer_;
-};
 
 // What a source's row is called if it is not a struct.
 std::string element_name(const SourceView& source);

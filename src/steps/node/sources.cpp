@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "expr/typing.h"
 #include "steps/node/expressions.h"
+#include "steps/observer.h"
 #include "values/type_text.h"
 
 namespace treefold {
@@ -36,6 +37,7 @@ class SourceBinder {
       bound_.side.label = source.levels.back().label;
       check_against_earlier_sources();
     }
+    if (BindObserver* observer = BindObserver::current()) observer->source(*syntax_, *scope_);
     return std::move(bound_);
   }
 

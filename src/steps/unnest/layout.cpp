@@ -112,6 +112,11 @@ class Planner {
     return words.empty() ? std::string(kValueColumn) : join(words, rules_->separator);
   }
 
+  [[nodiscard]] std::optional<std::string> given_name(const Place& place) const {
+    const auto found = root_->names.find(place.route);
+    return found == root_->names.end() ? std::nullopt : std::optional(found->second);
+  }
+
   static TypePtr cell_type(const Place& place, Spot::Form form) {
     return form == Spot::Form::json_cell ? plain_type(Kind::string) : place.type;
   }
@@ -151,7 +156,7 @@ class Planner {
     add_column(draft, kPositionColumn, plain_type(Kind::integer));
     draft.for_those_below = parent->for_those_below;
     for (const Carry& carry : parent->for_those_below) {
-      add_column(draft, carry.column.name, carry.column.type);
+      draft.table.cells[add_column(draft, carry.column.name, carry.column.type)] = carry.from.route;
       draft.table.carried.push_back(carry.from);
     }
     return draft;
@@ -172,7 +177,10 @@ class Planner {
 
   std::size_t add_list(Place list, const Draft& parent) {
     if (list.words.empty()) list.table_name += rules_->separator + std::string(kValueColumn);
+    const std::optional<std::string> name = given_name(list);
+    if (name) list.table_name = file_safe(*name);
     Draft& draft = add_table(list, &parent);
+    if (name) draft.words = {list.table_name};
     Place row{list.type->element, extended(list.route, 0), draft.table.name, {}, list.path, list.depth + 1};
     if (list.type->kind == Kind::map) {
       draft.table.key_column = add_column(draft, "key", list.type->key_type());
@@ -196,12 +204,15 @@ class Planner {
   }
 
   Spot spot_at(const Place& place, Draft& draft, bool is_stub = false) {
-    const std::string name = name_of(place.words);
+    const std::string name = given_name(place).value_or(name_of(place.words));
     Spot spot{.form = form_at(place)};
     if (place.words.empty()) spot.field = {name, place.type};
     const bool is_whole_row = place.words.empty() && !spot.is_cell();
     spot.label = draft.labels.claim(is_whole_row ? "_row" : file_safe(name));
-    if (spot.is_cell()) spot.column = add_column(draft, name, cell_type(place, spot.form));
+    if (spot.is_cell()) {
+      spot.column = add_column(draft, name, cell_type(place, spot.form));
+      draft.table.cells[spot.column] = place.route;
+    }
     if (spot.is_cell() && !draft.wanted.emplace(fold_case(name)).second) draft.table.contested = name;
     if (is_mixture(*place.type)) draft.table.mixtures.push_back(draft.table.columns[spot.column].name);
     if (spot.form == Spot::Form::list) spot.table = is_stub ? draft.index : add_list(place, draft);

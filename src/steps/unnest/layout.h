@@ -54,6 +54,7 @@ struct LinkedTable {
   Route values;                // to what its rows stand for
   // The keys, the carried values, a map's key, the cells, and `_shape` if `row` has exceptions.
   std::vector<Field> columns;
+  std::map<std::size_t, Route> cells;  // what the columns that are no keys hold
   std::vector<Carried> carried;
   std::optional<std::size_t> key_column;  // of a map
   Spot row;
@@ -85,6 +86,7 @@ struct LayoutRoot {
   std::vector<Route> carry;
   std::vector<Route> include;
   std::vector<Route> exclude;
+  std::map<Route, std::string> names;  // of columns, and of the tables of arrays
 };
 
 // No gaps are seen yet, so no table has `_shape`.

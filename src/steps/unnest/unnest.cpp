@@ -58,6 +58,27 @@ void find_routes(const Yaml& options, std::string_view key, const std::string& i
   }
 }
 
+void find_names(const Yaml& names, const std::string& input, std::span<LayoutRoot> roots, ErrorList& errors) {
+  for (const auto& [path, name] : names.as_map()) {
+    std::vector<Error> misses;
+    for (LayoutRoot& root : roots) {
+      try {
+        const FoundPath found = find_path({input, root.records}, path);
+        if (!found.beyond.empty()) continue;
+        if (type_at(*root.records, found.route).kind == Kind::structure) {
+          throw mapping_error("bad-option", path.span,
+                              fmt::format("{} is an object, and so no column or table", excerpt(path.value)))
+              .with_hint("name its members one by one");
+        }
+        root.names[found.route] = name.as_text().value;
+      } catch (const Error& error) {
+        misses.push_back(error);
+      }
+    }
+    if (misses.size() == roots.size()) errors.add(misses.front());
+  }
+}
+
 LayoutRules rules_of(const Yaml& options) {
   LayoutRules rules{.separator = table_separator(options)};
   if (const Yaml* keys = options.find("keys")) rules.has_uuids = kKeyKinds[keys->as_choice(kKeyKinds)] == "uuid";
@@ -89,6 +110,7 @@ std::vector<LayoutRoot> roots_of(const Yaml& options, const Dataset& input, std:
   find_routes(options, "include", input.name, roots, &LayoutRoot::include, errors);
   find_routes(options, "exclude", input.name, roots, &LayoutRoot::exclude, errors);
   find_routes(options, "carry", input.name, roots, &LayoutRoot::carry, errors);
+  if (const Yaml* names = options.find("rename")) find_names(*names, input.name, roots, errors);
   errors.raise();
   return roots;
 }
@@ -156,6 +178,7 @@ StepKind unnest_step() {
       {"max_depth", integer, "Deeper values stay JSON.", "", {"--max-depth N"}},
       {"include", texts, "Paths to keep.", "", {"--include PATH,..."}},
       {"exclude", texts, "Paths to leave out.", "", {"--exclude PATH,..."}},
+      {"rename", named_texts, "A name for the column or the table of a path.", "", {"--rename PATH=NAME,..."}},
   };
   return {{"unnest", "Unnest", "Documents to linked tables.", std::move(options)}, bind_unnest};
 }
