@@ -64,6 +64,12 @@ function StepSchema({ step, rows, dragged }: Props) {
   useEffect(() => {
     list.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  // The selection follows the row that has the focus, when that is mapped or unmapped.
+  const select = (member: Member) => store.set({ selection: pathAround(member), column: member.output?.row?.column });
+  useEffect(() => {
+    const member = shown.find(({ key }) => key === cursor);
+    if (member && selected !== cursor && !isStale && list.current?.contains(document.activeElement)) select(member);
+  });
   useEffect(() => {
     if (hovered === undefined) return;
     const timer = setTimeout(() => setOpened((all) => ({ ...all, [hovered]: true })), HOVER_MS);
@@ -86,7 +92,7 @@ function StepSchema({ step, rows, dragged }: Props) {
   };
   const unmap = ({ output, parent }: Member) => {
     const row = output?.row;
-    if (row && parent) void store.apply({ op: "delete", path: row.path, column: output.column });
+    if (row && parent) void store.apply({ op: "delete", path: row.path, column: row.column });
   };
   const waysFor = (member: Member): MenuItem[] => {
     const { field, output, match, parent } = member;
@@ -119,8 +125,9 @@ function StepSchema({ step, rows, dragged }: Props) {
       if (takes(member, dragged.current)) event.preventDefault();
     },
     onDragLeave: () => setHovered(undefined),
-    onDrop: (event: DragEvent) => {
+    onDrop: (event: DragEvent<HTMLElement>) => {
       event.preventDefault();
+      event.currentTarget.focus();
       setHovered(undefined);
       const field = dragged.current;
       if (field && takes(member, field)) void change((edits) => edits.drop(member, field));
@@ -162,7 +169,7 @@ function StepSchema({ step, rows, dragged }: Props) {
               tabIndex={key === (selected ?? root!.key) ? 0 : -1}
               onFocus={() => {
                 setCursor(key);
-                store.set({ selection: pathAround(member), column: output?.column });
+                select(member);
               }}
               onKeyDown={onKeyDown(member)}
               {...dropOn(member)}

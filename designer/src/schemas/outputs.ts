@@ -9,8 +9,7 @@ export interface Output {
   name: string;
   /** Undefined for a part of a copy, and for a level that `unflatten` makes. */
   row?: OutputRow;
-  /** Its names below the item that gives it without naming it, as `*` does. */
-  column?: string[];
+
   /** Fields can be added to it. */
   isNode: boolean;
   fields: Output[];
@@ -32,20 +31,16 @@ function addUnflattened(owner: Output, output: Output, separator: string) {
 /** `known` are the fields that the engine has found in the step. */
 export function outputTree(rows: OutputRow[], known: Field[]): Output {
   let next = 0;
-  const take = (known: Field[] | undefined, above: string[] = []): Output => {
+  const take = (known: Field[] | undefined): Output => {
     const row = rows[next++]!;
     const isNode = row.depth === 0 || (row.options !== undefined && holdsFields(row.options));
-    const column = row.isDerived ? [...above, row.name] : undefined;
-    const output: Output = { name: row.name, row, column, isNode, fields: [] };
+
+    const output: Output = { name: row.name, row, isNode, fields: [] };
     while ((rows[next]?.depth ?? 0) > row.depth) {
       const { name, isDerived } = rows[next]!;
       if (!isDerived && /(^|\.)\*\*?$/.test(name)) next++;
       else
-        addUnflattened(
-          output,
-          take(known?.find((one) => one.name === name)?.fields, column),
-          asText(row.options?.unflatten),
-        );
+        addUnflattened(output, take(known?.find((one) => one.name === name)?.fields), asText(row.options?.unflatten));
     }
     return isNode || output.fields.length > 0 ? output : { ...output, fields: copied(known) };
   };
