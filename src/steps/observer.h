@@ -28,8 +28,8 @@ class BindObserver {
   virtual void source(const Syntax& source, const Scope& scope) = 0;
   // The outputs of its node are listed, and not yet bound.
   virtual void outputs(const Viewpoint& view) = 0;
-  // Something whose value depends on which rows the node has: an aggregate over them, or a window.
-  virtual void over_rows(const Span& span, const Scope& rows) = 0;
+  // An aggregate or a window. `rows` is null for one over the elements of arrays alone.
+  virtual void over_rows(const Span& span, const Scope* rows) = 0;
   // A column of `flatten`, which `item` of its `fields` has asked for.
   virtual void flat_column(const std::string& step, const std::string& name, const Span& item, const Route& route) = 0;
 

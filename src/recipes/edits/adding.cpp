@@ -1,7 +1,6 @@
 // What it means to add an incoming field, or a new one, to a node of a `from` step.
 #include "base/strings.h"
 #include "recipes/edits/rows.h"
-#include "recipes/splice/splice.h"
 
 namespace treefold::edits {
 namespace {
@@ -17,7 +16,7 @@ class Adder {
   void create() {
     if (!holds_fields(options())) node_ = parent_of(node_);
     enter_nodes({});
-    const Yaml value = graft_yaml({}, parse_yaml("", edit_->value.value_or("''")));
+    const Yaml value = value_of(*edit_).value_or(new_scalar(""));
     editor_->focus(append(node_, edit_->name, value, !edit_->under.empty()));
   }
 

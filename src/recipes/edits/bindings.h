@@ -16,7 +16,7 @@ struct Reference {
     output,  // of its own step; `address` begins with the label of a node or a field
     source,  // a dataset, or an array in one, that a node reads
     name,    // of a dataset or a step, where no expression is read
-    rows,    // an aggregate over the rows of the node whose label is `address`, or a window
+    rows,    // an aggregate or a window; over the rows of the node whose label is `address`, if there is one
   };
 
   Kind kind = Kind::column;

@@ -49,6 +49,9 @@ class Editor {
   Edited result_;
 };
 
+// How it was quoted and laid out says nothing of how it is to be written.
+std::optional<Yaml> value_of(const Edit& edit);
+
 // The operations, by the file that has them.
 void put_value(Editor& editor, const Edit& edit);
 

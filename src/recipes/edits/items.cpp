@@ -42,13 +42,9 @@ void check_name_is_free(Editor& editor, const MappingPath& node, const std::stri
 }
 
 // With a name of its own, so that it can be given another.
-Yaml renamed(const Item& item, const std::string& name) {
-  Yaml value = *item.value;
-  const bool is_implied =
-      value.is_map() && !is_node(value) && value.find("value") == nullptr && value.find("text") == nullptr;
-  if (is_implied)
-    value.entries.insert(value.entries.begin(), {{.value = "value"}, new_scalar(spell_name(item.name()))});
-  return new_item({name, item.key != nullptr ? item.key->span : Span()}, std::move(value));
+Yaml renamed(Editor& editor, const Item& item, const std::string& name) {
+  editor.tree().spell_out_value(item);
+  return new_item({name, item.key != nullptr ? item.key->span : Span()}, *item.value);
 }
 
 void make_essential(Editor& editor, Yaml& item) {
@@ -68,7 +64,7 @@ void move_item(Editor& editor, const Edit& edit) {
   const std::string free = to == from || old.is_wildcard() ? name : free_name(name, names_in(editor, to));
   if (to != from && old.is_wildcard()) old.value->text.value = qualified_wildcard(editor, from, name);
   if (free != name) {
-    replace_item(node_at(editor.root(), from), index_in(edit.path), renamed(old, free));
+    replace_item(node_at(editor.root(), from), index_in(edit.path), renamed(editor, old, free));
     editor.note(fmt::format("It is called {}, since {} is taken there.", free, name));
   }
   Yaml item = take_item(node_at(editor.root(), from), index_in(edit.path));
@@ -129,7 +125,7 @@ void rename_item(Editor& editor, const Edit& edit) {
   if (name == edit.name) return;
   if (old.is_wildcard()) throw refused_edit("a wildcard has no name", "select one of the fields that it copies");
   check_name_is_free(editor, path, name, edit.name);
-  replace_item(node_at(editor.root(), path), index_in(edit.path), renamed(old, edit.name));
+  replace_item(node_at(editor.root(), path), index_in(edit.path), renamed(editor, old, edit.name));
   editor.tree().number();
   make_essential(editor, *item_at(editor.root(), edit.path).value);
   leave_no_copy(editor, path, name);

@@ -52,7 +52,9 @@ Serial naming_key(const Yaml& step, const std::string& name) {
 
 class Tracer {
  public:
-  explicit Tracer(const Bindings& bindings) : bindings_(&bindings) {}
+  // An aggregate also depends on how often each value comes, and so on the sources of each node on the way.
+  explicit Tracer(const Bindings& bindings, bool counts_rows = false)
+      : bindings_(&bindings), counts_rows_(counts_rows) {}
 
   Meaning of_reference(const Reference& reference, WordSpan members = {}) {
     // Fields that copy each other in a loop are an error, but are told all the same.
@@ -96,17 +98,39 @@ class Tracer {
       case Reference::Kind::output:
         return of_output(address.front(), WordSpan(address).subspan(1), reference.viewer);
       case Reference::Kind::rows:
-        return {of_rows(bindings_->nodes.at(address.front()))};
+        return {Tracer(*bindings_, /*counts_rows=*/true).of_aggregate(reference)};
       default:
         return prefixed(of_dataset(address.front()), of_field(address));
     }
   }
 
+  std::string of_aggregate(const Reference& aggregate) {
+    std::string rows = aggregate.address.empty() ? "" : of_rows(bindings_->nodes.at(aggregate.address.front()));
+    for (auto [at, end] = bindings_->references.equal_range(aggregate.scalar); at != end; ++at) {
+      const Reference& inner = at->second;
+      const bool is_inside = inner.offset > aggregate.offset && inner.offset < aggregate.offset + aggregate.length;
+      if (!is_inside || inner.kind == Reference::Kind::rows) continue;
+      for (const std::string& one : of_reference(inner)) rows += rows.find(one) == std::string::npos ? one : "";
+    }
+    return rows;
+  }
+
   std::string of_rows(const BoundNode& node) {
     std::string rows = fmt::format("rows of {}", node.key);
     for (const Standing& standing : node.standings)
-      rows += fmt::format(", {}/{}", standing.source, standing.levels.size());
+      rows += fmt::format(", {}/{} {}", standing.source, standing.levels.size(), of_rows(standing.levels.back()));
     return rows;
+  }
+
+  std::string of_rows(const FieldAddress& rows) {
+    const auto dataset = bindings_->datasets.find(rows.front());
+    if (dataset == bindings_->datasets.end()) return "";
+    if (const auto known = rows_.find(rows); known != rows_.end()) return known->second;
+    const auto node = bindings_->nodes.find(dataset->second.owner);
+    std::string text = dataset->second.has_routes ? of_rows(dataset->second.rows) : "";
+    if (node != bindings_->nodes.end()) text = of_rows(node->second);
+    // Hashed, since a step may read another twice, and the text would double with each.
+    return rows_[rows] = std::to_string(std::hash<std::string>()(text + *of_field(rows).begin()));
   }
 
   std::string of_dataset(const std::string& name) {
@@ -140,8 +164,9 @@ class Tracer {
     if (const auto node = bindings_->nodes.find(label); node != bindings_->nodes.end()) {
       const bool is_around = (viewer + ".").starts_with(label + ".");
       const Meaning inside = in_node(label, node->second, words, viewer);
-      return is_around || node->second.is_plain_struct ? inside
-                                                       : prefixed(fmt::format("in {}", node->second.key), inside);
+      return is_around || node->second.is_plain_struct
+                 ? inside
+                 : prefixed(counts_rows_ ? of_rows(node->second) : fmt::format("in {}", node->second.key), inside);
     }
     for (std::size_t dot = label.rfind('.'); dot != std::string::npos && dot > 0; dot = label.rfind('.', dot - 1)) {
       const auto node = bindings_->nodes.find(label.substr(0, dot));
@@ -167,7 +192,9 @@ class Tracer {
   }
 
   const Bindings* bindings_;
+  bool counts_rows_;
   std::vector<const Reference*> open_;
+  std::map<FieldAddress, std::string> rows_;
 };
 
 }  // namespace

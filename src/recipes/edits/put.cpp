@@ -70,10 +70,26 @@ class Putter {
   std::optional<Yaml> value_;
 };
 
+void unquote(Yaml& yaml) {
+  yaml.text.quoted = false;
+  std::ranges::for_each(yaml.items, unquote);
+  for (YamlEntry& entry : yaml.entries) {
+    entry.key.quoted = false;
+    unquote(entry.value);
+  }
+}
+
 }  // namespace
 
+std::optional<Yaml> value_of(const Edit& edit) {
+  if (!edit.value) return std::nullopt;
+  Yaml value = parse_yaml("", *edit.value);
+  unquote(value);
+  return graft_yaml({}, std::move(value));
+}
+
 void put_value(Editor& editor, const Edit& edit) {
-  Putter(edit.path, edit.value ? std::optional(parse_yaml("", *edit.value)) : std::nullopt).put_in(editor.root());
+  Putter(edit.path, value_of(edit)).put_in(editor.root());
   // A source that is read in another way has other fields, as it is meant to.
   editor.keeps_meaning &= edit.path.size() > 1 && edit.path.front() == "steps";
   if (!editor.keeps_meaning) return;

@@ -58,11 +58,11 @@ Span span_of(const Path& path) {
 
 }  // namespace
 
-void Recorder::add(Reference reference, const Span& span, const Scope& viewer) {
+void Recorder::add(Reference reference, const Span& span, const std::string& viewer) {
   reference.scalar = serial_of(span);
   reference.offset = span.offset;
   reference.length = span.length;
-  reference.viewer = viewer.label;
+  reference.viewer = viewer;
   if (reference.scalar != kNoSerial) bindings_->references.emplace(reference.scalar, std::move(reference));
 }
 
@@ -112,7 +112,7 @@ void Recorder::reference(const Path& path, const Found& root, const Viewpoint& f
     words.insert(words.begin(), value != nullptr ? value->name : node.label);
     found = Reference{.kind = Reference::Kind::output, .address = std::move(words)};
   }
-  add(std::move(*found), span_of(path), *from.scope);
+  add(std::move(*found), span_of(path), from.scope->label);
 }
 
 void Recorder::source(const Syntax& source, const Scope& scope) {
@@ -140,7 +140,7 @@ void Recorder::source(const Syntax& source, const Scope& scope) {
   const auto is_told = [](const auto& entry) { return entry.second.kind != Reference::Kind::source; };
   const auto [begin, end] = bindings_->references.equal_range(serial);
   if (is_dataset && std::none_of(begin, end, is_told))
-    add({Reference::Kind::source, node.standings.back().levels.back()}, span_of(Path(source)), scope);
+    add({Reference::Kind::source, node.standings.back().levels.back()}, span_of(Path(source)), scope.label);
 }
 
 void Recorder::outputs(const Viewpoint& view) {
@@ -156,11 +156,11 @@ void Recorder::outputs(const Viewpoint& view) {
     if (copied != nullptr) bound.copied = column_of(*copied, {}, view);
   }
   // The first rows of other rows are other ones.
-  if (scope.node->limit) over_rows(scope.node->span, scope);
+  if (scope.node->limit) over_rows(scope.node->span, &scope);
 }
 
-void Recorder::over_rows(const Span& span, const Scope& rows) {
-  add({Reference::Kind::rows, {rows.label}}, span, rows);
+void Recorder::over_rows(const Span& span, const Scope* rows) {
+  add({Reference::Kind::rows, rows != nullptr ? Words{rows->label} : Words()}, span, "");
 }
 
 void Recorder::flat_column(const std::string& step, const std::string& name, const Span& item, const Route& route) {

@@ -87,6 +87,14 @@ Span MappingTree::twin_span(const Span& span) {
   return serial_span(twin->second, "");
 }
 
+void MappingTree::spell_out_value(const Item& item) {
+  Yaml& options = *item.value;
+  if (!options.is_map() || is_node(options) || options.find("value") != nullptr || options.find("text") != nullptr)
+    return;
+  const Yaml value = yaml_scalar({spell_name(item.name()), twin_span(item.key->span)});
+  options.entries.insert(options.entries.begin(), {{.value = "value"}, value});
+}
+
 void MappingTree::spell_out() {
   number();
   each_options(root_, [&](Yaml& node, const MappingPath& /*path*/) {
@@ -95,13 +103,7 @@ void MappingTree::spell_out() {
       YamlEntry sides{{key.text.value, twin_span(key.span())}, key};
       key = {.form = Yaml::Form::map, .is_flow = true, .entries = {std::move(sides)}};
     }
-    for (const Item& item : items_of(node)) {
-      Yaml& options = *item.value;
-      if (!options.is_map() || is_node(options) || options.find("value") != nullptr || options.find("text") != nullptr)
-        continue;
-      options.entries.insert(options.entries.begin(),
-                             {{.value = "value"}, yaml_scalar({spell_name(item.name()), twin_span(item.key->span)})});
-    }
+    for (const Item& item : items_of(node)) spell_out_value(item);
   });
   number();
 }

@@ -26,6 +26,8 @@ class MappingTree {
   // give each a scalar of its own, and make them one again where they are still the same.
   void spell_out();
   void abbreviate();
+  // For a field that has options and no value.
+  void spell_out_value(const Item& item);
   // The second scalar that `spell_out` has for this one, or kNoSerial.
   [[nodiscard]] Serial twin_of(Serial serial) const { return twins_.contains(serial) ? twins_.at(serial) : kNoSerial; }
 

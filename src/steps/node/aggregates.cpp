@@ -151,8 +151,8 @@ ExprPtr ExprBinder::bind_aggregate(const Syntax& call, const Aggregate& aggregat
   const std::optional<Expansion> rows =
       is_over_rows ? rows_of_group(draft, is_open, *from_, *step_)
                    : rows_that_hold(descent.has_array() ? *descent.expansions.front().list : draft, *from_);
-  if (BindObserver* observer = BindObserver::current(); observer != nullptr && is_over_rows)
-    observer->over_rows(call.span, *from_->scope->rows);
+  if (BindObserver* observer = BindObserver::current())
+    observer->over_rows(call.span, is_over_rows || rows ? from_->scope->rows : nullptr);
   const bool may_be_one_row =
       is_open && (!is_over_rows || step_->grouping_of(*from_->scope->rows->node) == Grouped::perhaps_beside_columns);
   const bool ends_at_json = !counts_rows && !args.empty() && args.front()->type->kind == Kind::json;

@@ -118,7 +118,7 @@ ExprPtr ExprBinder::bind_whole(const Syntax& syntax) {
 
 ExprPtr ExprBinder::window_value(const Syntax& window) const {
   const Scope& rows = *from_->scope->rows;
-  if (BindObserver* observer = BindObserver::current()) observer->over_rows(window.span, rows);
+  if (BindObserver* observer = BindObserver::current()) observer->over_rows(window.span, &rows);
   const auto found = rows.windows.find(&window);
   if (found != rows.windows.end() && descent_ == nullptr) return found->second;
   if (rows.bind_output && !rows.takes_windows) {
