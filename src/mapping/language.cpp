@@ -24,6 +24,8 @@ auto parse_with_hints(const Yaml& yaml, Parse parse, Dialect dialect) {
   try {
     return parse(text, dialect);
   } catch (const Error& error) {
+    if (trim(text.value).empty())
+      throw mapping_error("syntax", text.span, "this is empty").with_hint("fill it in, or take it out");
     if (is_cut_at_comma(text)) {
       throw error.with_hint("inside {...} or [...] a comma ends a value: put an expression that has commas in quotes");
     }

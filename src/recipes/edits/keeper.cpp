@@ -201,6 +201,7 @@ class Keeper {
   void report(Serial serial, const Scalar& scalar) {
     const std::string where = describe_path(scalar.place.path);
     const std::size_t earlier = changes_.size();
+    if (has_failed(scalar) && scalar.place.path[1] == rules_->unfinished) return;
     for (const Diagnostic* finding : new_findings(serial)) {
       if (finding->severity == Severity::error)
         add_change(fmt::format("{} would fail: {}", where, finding->message), serial);

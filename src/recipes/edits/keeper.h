@@ -15,8 +15,9 @@ struct Change {
 struct KeepingRules {
   bool unions_may_change = false;  // a union's columns may gain and lose inputs
   bool fields_may_go = true;
-  std::string redefined;  // a step whose own fields are meant to get other values
-  NewNames new_names;     // those that the edit itself gives
+  std::string unfinished;  // a step whose errors the user sees, and is about to mend
+  std::string redefined;   // a step whose own fields are meant to get other values
+  NewNames new_names;      // those that the edit itself gives
 };
 
 struct Kept {

@@ -93,7 +93,7 @@ void put_value(Editor& editor, const Edit& edit) {
   // A source that is read in another way has other fields, as it is meant to.
   editor.keeps_meaning &= edit.path.size() > 1 && edit.path.front() == "steps";
   if (!editor.keeps_meaning) return;
-  editor.rules = {.unions_may_change = true, .redefined = edit.path[1]};
+  editor.rules = {.unions_may_change = true, .unfinished = edit.path[1], .redefined = edit.path[1]};
 
   // Whoever gives a field another expression, or a node another source, means its values to change.
   Yaml old_root = editor.bindings().root;
