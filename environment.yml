@@ -13,6 +13,7 @@ dependencies:
   - libparquet=25
   - orc=2.3
   - zlib=1.3
+  - isa-l=2.32
   - simdjson=4.6
   - cli11=2.7
   - yaml-cpp=0.8
