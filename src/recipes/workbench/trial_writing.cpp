@@ -15,17 +15,27 @@ class DiscardedOutput final : public OutputStream {
   void close() override {}
 };
 
+// It matters where a file must be one record. The partitions are not worked out, so each record counts as one.
+std::size_t records_in_a_file(const Yaml& options, std::size_t all) {
+  if (options.find("partition_by") != nullptr) return 1;
+  const Yaml* split_rows = options.find("split_rows");
+  return split_rows == nullptr ? all : std::min<std::uint64_t>(split_rows->as_count(), all);
+}
+
 void write_to_nowhere(const EndpointSyntax& target, const std::string& dataset, const Batch& batch, Context& context) {
   const Text& path = target.paths.front();
   const Format& format = choose_format(target.options, path.value, path.span, "ndjson");
   Writing writing{context, dataset, path.span, target.options, batch.records.type};
   writing.options.form = Yaml::Form::map;
   const TargetRecords records(format, {}, writing);
-  DiscardedOutput output;
-  const std::unique_ptr<Writer> writer = format.make_writer(writing);
-  writer->begin(output);
-  writer->prepare_at(records.of(batch), 0)();
-  writer->finish();
+  const std::size_t most = format.is_text ? records_in_a_file(target.options, batch.size()) : batch.size();
+  for (std::size_t begin = 0; begin < batch.size(); begin += most) {
+    DiscardedOutput output;
+    const std::unique_ptr<Writer> writer = format.make_writer(writing);
+    writer->begin(output);
+    writer->prepare_at(records.of(slice(batch, begin, std::min(begin + most, batch.size()))), 0)();
+    writer->finish();
+  }
 }
 
 // None if the target has an error, which the outline tells.
