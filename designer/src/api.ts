@@ -108,7 +108,8 @@ export async function call<Name extends keyof Calls>(name: Name, args: Calls[Nam
   const request = { method: "POST", headers, body: JSON.stringify(args) };
   const reply = await fetch(`/api/${name}`, request).catch(() => undefined);
   const body: unknown = await reply?.json().catch(() => undefined);
-  const isReached = reply !== undefined && body !== undefined && reply.status !== 401;
+  const isStopping = reply?.ok === false && (body as Report | undefined)?.diagnostics[0]?.code === "interrupted";
+  const isReached = reply !== undefined && body !== undefined && reply.status !== 401 && !isStopping;
   onContact(isReached);
   if (!isReached) throw new CutOff();
   if (!reply.ok) throw new Refusal((body as Report).diagnostics);

@@ -71,10 +71,6 @@ export class Store extends Editing {
     return () => void this.listeners.delete(listener);
   };
 
-  get isEditing() {
-    return (this as { isBusy?: boolean }).isBusy ?? false;
-  }
-
   /** The page has something that the file lacks. */
   get isDirty() {
     return this.parsed.text !== (this.saved ?? NEW_MAPPING) || this.drafts.isTyping;
@@ -197,6 +193,6 @@ export class Store extends Editing {
     this.setText(text);
     this.isFromDisk = true;
     const selection = samePlace(this.selection, before, this.data());
-    this.set({ saved: text, conflict: undefined, selection, column: this.column });
+    this.set({ saved: text, conflict: undefined, question: undefined, selection, column: this.column });
   }
 }

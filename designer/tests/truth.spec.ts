@@ -88,7 +88,7 @@ sources: {Nums: numbers.csv, Tree: tree.csv, Texts: texts.csv}
 steps:
   Fails: {from: Nums, fields: [x: "CAST(IIF(n = 200, 'x', '1') AS integer)"]}
   After: {from: Fails}
-  Cut: {hierarchy: Tree, parent: boss, child: id, mode: paths, max_depth: 2}
+  Cut: {hierarchy: Tree, parent: boss, child: id, mode: horizontal, max_depth: 2}
   Divides: {from: Nums, fields: [x: 1 / n]}
   Fine: {from: Divides}
 targets: {Texts: texts.csv}
@@ -145,9 +145,9 @@ steps:
   );
   await designer.open();
   await expect(designer.preview).toContainText("Sample: no records from the first 50,000 rows of the input.");
-  await page.getByLabel(/ Few$/).click();
+  await page.getByLabel("Filter Few").click();
   await expect(designer.preview).toContainText("Sample: 1 record from the first 50,000 rows of the input.");
-  await page.getByLabel(/ Leaves$/).click();
+  await page.getByLabel("Hierarchy Leaves").click();
   await expect(designer.preview).toContainText("All of it: 3 nodes.");
   await designer.button("Table").click();
   await expect(designer.preview).toContainText("All of it: 2 records.");
@@ -185,4 +185,15 @@ test("a record that breaks its target's schema is in the foot, until the schema 
   folder.write("n.schema.json", schema(10));
   await expect(designer.button("No problems")).toBeVisible();
   await expect(designer.preview).toContainText("Valid");
+});
+
+test("a target that takes one record a file is tried that way", async ({ designer, folder, page }) => {
+  const mapping = (more: string) =>
+    `treefold: 1\nsources: {Nums: numbers.csv}\ntargets: {Nums: {path: out.xml, root: ""${more}}}\n`;
+  folder.write("numbers.csv", numbers(3));
+  folder.write("mapping.yaml", mapping(""));
+  await designer.open();
+  await expect(await problems(page)).toHaveText([/the file is one record/]);
+  folder.write("mapping.yaml", mapping(", split_rows: 1"));
+  await expect(designer.button("No problems")).toBeVisible();
 });

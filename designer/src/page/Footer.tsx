@@ -33,7 +33,7 @@ export function Footer() {
   const all = distinct([...outerProblems(store).map((one) => place(store.parsed, one)), ...design.problems]);
   const problems = all.toSorted((a, b) => +(b.severity === "error") - +(a.severity === "error"));
   const [first] = problems;
-  const isBusy = isChecking || store.isEditing || store.drafts.isBusy;
+  const isBusy = isChecking || store.isBusy || store.drafts.isBusy;
   const verdict = isBusy ? "Checking…" : isAllChecked ? "No problems" : "No problems in the sample";
   return (
     <footer aria-busy={isBusy}>

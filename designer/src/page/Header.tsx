@@ -17,7 +17,7 @@ function ThemeButton() {
 
 export function Header() {
   const { store } = useDesign();
-  const state = store.isDirty || store.isEditing ? "Edited" : store.saved === null ? "New" : "Saved";
+  const state = store.isDirty || store.isBusy ? "Edited" : store.saved === null ? "New" : "Saved";
   return (
     <header>
       <title>{`${store.file} · Treefold`}</title>

@@ -99,12 +99,13 @@ export class Drafts {
     if (!draft || draft.isSent || this.store.isCutOff) return;
     this.commits++;
     // An edit under way may move what the input stands for.
-    while (this.store.isEditing) await this.store.settled().then(nextRender);
+    while (this.store.isBusy) await this.store.settled().then(nextRender);
     if (this.open.get(id) === draft && !draft.isSent) this.send(id);
     await this.store.settled();
     this.commits--;
-    if (this.store.isCutOff) draft.isSent = false;
-    else if (this.open.get(id) === draft) this.open.delete(id);
+    if (this.open.get(id) === draft) this.open.delete(id);
+    if (this.store.isCutOff && this.inputs.has(id) && !this.open.has(id))
+      this.open.set(id, { ...draft, isSent: false });
     this.store.set({});
   }
 

@@ -65,7 +65,7 @@ export function useWindowEvents(store: Store) {
     for (const act of ["keydown", "pointerdown", "input"]) {
       addEventListener(act, () => store.notice && (store.notice.isSeen = true), { signal, capture: true });
     }
-    const askFirst = (event: Event) => (store.isDirty || store.isEditing) && !isOnTheMove() && event.preventDefault();
+    const askFirst = (event: Event) => (store.isDirty || store.isBusy) && !isOnTheMove() && event.preventDefault();
     addEventListener("beforeunload", askFirst, { signal });
     return () => listening.abort();
   }, [store]);

@@ -2,6 +2,7 @@
 import { call, type Dataset, type Diagnostic, diagnosticsOf } from "../api";
 import { get, type Path } from "../model/data";
 import { locate, type Parsed, type Problem } from "../model/yaml";
+import { schemaTargetOf } from "../schemas/endpoints";
 import { schemaProblems } from "../schemas/validity";
 
 /** One that has no place in the text belongs to `owner`. */
@@ -38,6 +39,13 @@ export function syntaxProblems(parsed: Parsed, known: Diagnostic[]): Diagnostic[
 
 const OF_A_PART = "this was found in the start of the input alone, and a run may not find it";
 
+/** A schema is held to fewer records than a trial has. */
+const isAllValidated = ({ text }: Parsed, dataset: string) =>
+  call("written", { text, dataset }).then(
+    ({ is_all }) => is_all,
+    () => false,
+  );
+
 /** A call for each dataset, so that the user's edits need not wait for all of them. */
 export async function tryDatasets(parsed: Parsed, datasets: Dataset[], signal: AbortSignal) {
   const problems: Problem[] = [];
@@ -49,7 +57,7 @@ export async function tryDatasets(parsed: Parsed, datasets: Dataset[], signal: A
       is_all: true,
       is_exact: true,
     }));
-    isAll &&= trial.is_all;
+    isAll &&= trial.is_all && (!schemaTargetOf(parsed.data, name) || (await isAllValidated(parsed, name)));
     for (const found of trial.diagnostics) {
       const hint = trial.is_exact ? found.hint : [found.hint, OF_A_PART].filter(Boolean).join("; ");
       problems.push(place(parsed, { ...found, hint }, ownerPath(parsed, owner)));

@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from "react";
 import { call, type Dataset, type Diagnostic, diagnosticsOf, type Sample } from "../api";
-import type { Edit } from "../api/edits";
+import { sent } from "../api/edits";
 import { asList, asOptions, asText, get, type Options } from "../model/data";
 import { datasetNames } from "../model/graph";
 import { stepDefinition } from "../model/schema";
@@ -31,7 +31,7 @@ async function asPaths({ text, data, isBroken }: Parsed, name: string): Promise<
   const unfit = Object.keys(step).filter((key) => !fits(key));
   if (step.mode === "paths" && unfit.length === 0) return text;
   const value = { ...Object.fromEntries(Object.entries(step).filter(([key]) => fits(key))), mode: "paths" };
-  const edits: Edit[] = [{ op: "put", path, value, is_typing: true }];
+  const edits = [sent({ op: "put", path, value, is_typing: true })];
   return (await call("edit", { text, edits })).text;
 }
 

@@ -5,7 +5,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { type Diagnostic, sentence } from "../api";
 import { useDesign } from "../page/design";
 import { changeBetween } from "./change";
@@ -27,10 +27,6 @@ const fromOutside = Annotation.define<boolean>();
 export function Code(props: Props) {
   const { className, label, value, marks, cursor } = props;
   const { store } = useDesign();
-  // Until the engine has made the edits for what was typed, `value` lags behind it.
-  const unsettled = useRef(0);
-  const [settlings, setSettlings] = useState(0);
-  const taken = useRef(value);
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const latest = useRef(props);
@@ -50,21 +46,15 @@ export function Code(props: Props) {
         EditorView.contentAttributes.of({ "aria-label": label }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.some((one) => one.annotation(fromOutside))) return;
-          const { text } = store.parsed;
           latest.current.onChange(state.doc.toString());
-          if (store.parsed.text !== text) return;
-          unsettled.current++;
-          void store.settled().then(() => --unsettled.current === 0 && setSettlings((count) => count + 1));
         }),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [label, store]);
+  }, [label]);
 
   useLayoutEffect(() => {
-    if (unsettled.current > 0 || value === taken.current) return;
-    taken.current = value;
     const editor = view.current!;
     const changes = changeBetween(
       editor.state.doc.toString(),
@@ -78,7 +68,7 @@ export function Code(props: Props) {
       scrollIntoView: true,
     };
     editor.dispatch({ changes, ...follow, annotations: fromOutside.of(true) });
-  }, [store, value, settlings]);
+  }, [store, value]);
 
   useLayoutEffect(() => {
     if (!cursor) return;
