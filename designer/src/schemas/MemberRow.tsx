@@ -68,7 +68,7 @@ export function MemberRow({ member, isOpen, onTake, onMenu }: Props) {
       )}
       {field.missing > 0 && !isOpen && !lacksItself && <span className="tag error">{field.missing} to map</span>}
       {isOpen && asksForChoice && (
-        <span className="tag error">{hasChoice ? "choose one" : "map one of its fields"}</span>
+        <span className="tag error">{hasChoice ? "has a choice to make" : "map one of its fields"}</span>
       )}
       {row && !row.isDerived && <ProblemMark problems={problems.filter(({ path }) => same(ownerOf(path), row.path))} />}
       {onMenu && (

@@ -186,7 +186,7 @@ class NameMatcher {
         if (name != kXmlText) names.push_back(name);
       }
       // Deep in a large schema, some optional member has any short name.
-      const bool is_remote = slot.optional_levels > 0 && slot.depth > 2;
+      const bool is_remote = slot.optional_levels > 0 && (slot.depth > 2 || slot.is_in_array);
       for (const std::string& spelling : spellings_of(names) | std::views::drop(is_remote ? 1 : 0)) {
         for (auto [at, end] = by_spelling.equal_range(spelling); at != end && !spelling.empty(); ++at) {
           const auto [value, distance] = at->second;
@@ -237,12 +237,16 @@ class NameMatcher {
     std::vector<MemberSlot> values = slots_in(object, 0).values;
     std::erase_if(values, std::mem_fn(&MemberSlot::is_in_array));
     const std::size_t shared = sure_pairings(pairings(values, sight)).size();
-    if (shared == 0 || (shared == 1 && !is_named_alike && !object.path.empty())) return 0;
+    // Most tables have an `id` and a `name`, and so has some optional object of a large schema.
+    const bool is_needed = object.is_required && object.optional_levels == 0;
+    const std::size_t enough = is_needed ? 2 : std::max<std::size_t>(3, rows.values.size() / 2);
+    if (shared < (is_named_alike || object.path.empty() ? 1 : enough)) return 0;
     return shared + (is_named_alike ? kWorthOfName : 0) + (object.is_required ? 1 : 0);
   }
 
-  // Null if none stands out.
-  [[nodiscard]] const MemberSlot* best_object_for(const RowSet& rows, std::span<const MemberSlot> objects) const {
+  // With its suitability. Null if none stands out.
+  [[nodiscard]] std::pair<const MemberSlot*, std::size_t> best_object_for(const RowSet& rows,
+                                                                          std::span<const MemberSlot> objects) const {
     const MemberSlot* best = nullptr;
     std::size_t highest = 0;
     bool is_tied = false;
@@ -256,21 +260,34 @@ class NameMatcher {
         is_tied = true;
       }
     }
-    return is_tied ? nullptr : best;
+    return {is_tied ? nullptr : best, highest};
+  }
+
+  // Those that one of the objects could stand on, the most suitable first.
+  [[nodiscard]] std::vector<const RowSet*> free_rows(std::span<const RowSet* const> sight,
+                                                     std::span<const MemberSlot> objects) const {
+    std::multimap<std::size_t, const RowSet*, std::greater<>> rated;
+    for (const RowSet& rows : rows_) {
+      if (used_.contains(rows.address) || (rows.parent != nullptr && std::ranges::count(sight, rows.parent) == 0))
+        continue;
+      if (const std::size_t rating = best_object_for(rows, objects).second; rating > 0) rated.emplace(rating, &rows);
+    }
+    const auto found = std::views::values(rated);
+    return {found.begin(), found.end()};
   }
 
   void match_scope(const MemberSlot& scope, std::span<const RowSet* const> sight) {
     constexpr std::size_t kMostOptionalLevels = 2;
     ScopeSlots slots = slots_in(scope, kMostOptionalLevels);
+    // A line's own sub-lines would suit any rows that are like the line's.
+    std::erase_if(slots.objects, [&](const MemberSlot& slot) { return slot.shown.shape == scope.shown.shape; });
     for (const RowSet* rows : sight) used_.insert(rows->address);
     std::vector<std::pair<MemberSlot, const RowSet*>> new_scopes;
-    for (const RowSet& rows : rows_) {
-      if (used_.contains(rows.address) || (rows.parent != nullptr && std::ranges::count(sight, rows.parent) == 0))
-        continue;
-      const MemberSlot* best = best_object_for(rows, slots.objects);
+    for (const RowSet* rows : free_rows(sight, slots.objects)) {
+      const MemberSlot* best = best_object_for(*rows, slots.objects).first;
       if (best == nullptr) continue;
-      const MemberSlot& object = new_scopes.emplace_back(*best, &rows).first;
-      used_.insert(rows.address);
+      const MemberSlot& object = new_scopes.emplace_back(*best, rows).first;
+      used_.insert(rows->address);
       std::erase_if(slots.values, [&](const MemberSlot& slot) { return slot.lies_in(object); });
       std::erase_if(slots.objects,
                     [&](const MemberSlot& slot) { return slot.lies_in(object) || object.lies_in(slot); });

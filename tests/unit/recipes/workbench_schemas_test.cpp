@@ -92,6 +92,17 @@ TEST_F(WorkbenchSchemas, ProposeEachFieldOnceAndOnlyWhereItIsSure) {
             Names{"Line.Count=Lines.count"});
 }
 
+TEST_F(WorkbenchSchemas, ProposeNoRowsForAnOptionalArrayByCommonNamesAlone) {
+  scratch_.write(
+      "s.json",
+      R"({"properties": {"order_id": {}, "name": {}, "extras": {"items": {"properties": {"part": {}, "count": {}}}}}})");
+  const Mapping json = mapping(
+      "sources: {Orders: orders.csv, Lines: lines.csv}\nsteps: {Out: {from: Orders, fields: []}}\n"
+      "targets: {Out: {path: o.json, schema: s.json}}\n");
+  EXPECT_EQ(matches(bench_.target_schema(json, {{"Out", true, {{"Orders"}}}, {"Orders", "Lines"}})),
+            (std::vector<std::string>{"order_id=Orders.order_id", "name=Orders.name"}));
+}
+
 TEST_F(WorkbenchSchemas, ShowADocumentThatIsIncomplete) {
   const Written written = bench_.written(order("{Id: order_id}, {Typo: name}"), "Out", 50);
   ASSERT_EQ(written.documents.size(), 2);
