@@ -83,7 +83,10 @@ export function useFocusAfterRemoval(host: Host, drawing: Drawing) {
     last.current = drawing;
     const stays = ({ id }: { id: string }) => [...drawing.boxes, ...drawing.lines].some((one) => one.id === id);
     const cut = lines.filter((line) => !stays(line));
-    if (!isFocusLost() || (cut.length === 0 && boxes.every(stays))) return;
+    // React Flow takes the element away a moment later.
+    const isFocused = ({ id }: { id: string }) => document.activeElement?.getAttribute("data-id") === id;
+    const isGoing = [...boxes, ...lines].some((one) => isFocused(one) && !stays(one));
+    if (!(isGoing || isFocusLost()) || (cut.length === 0 && boxes.every(stays))) return;
     const neighbours = [...cut.filter(({ to }) => !stays(to)).map(({ from }) => from), ...cut.map(({ to }) => to)];
     const next = [...neighbours, ...drawing.boxes].find(stays);
     const element = host.current!;

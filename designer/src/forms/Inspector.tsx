@@ -4,6 +4,7 @@ import { get, put } from "../model/data";
 import { readItem } from "../model/fields";
 import { partsOf } from "../model/graph";
 import { propertiesBut } from "../model/schema";
+import { SourceTools } from "../schemas/SourceTools";
 import { useDesign } from "../store";
 import { DraftInput } from "../ui/controls";
 import { ColumnForm } from "./ColumnForm";
@@ -30,7 +31,7 @@ function SelectedForm() {
   const { store, selection: path } = useDesign();
   const [section, name] = path.map(String);
   if (path.length === 0) return <MappingForm />;
-  if (store.column) return <ColumnForm path={path} column={store.column} />;
+  if (store.column) return <ColumnForm key={store.column.join("\n")} path={path} column={store.column} />;
   if (path.length > 2) return <FieldForm path={path} />;
   if (section === "targets") return <TargetForms path={path} />;
   return (
@@ -39,6 +40,7 @@ function SelectedForm() {
         <DraftInput label="Name" value={name!} onChange={(next) => store.rename(path, next)} />
       </Entry>
       {section === "sources" ? <EndpointForm path={path} kind="source" /> : <StepForm path={path} />}
+      {section === "sources" && <SourceTools path={path} />}
     </>
   );
 }

@@ -106,7 +106,7 @@ function Field({ name, write, propose, label, value, path, hint }: ItemProps) {
       return write(isCopy && next.value === spell(wanted) ? "" : wanted, next.value ?? "", isTyping);
     }
     const own = wanted || propose(readItem(asText(next.value)).name || "field");
-    const isImplied = (isCopy || !name) && !kindOf(next) && next.value === spell(own);
+    const isImplied = isCopy && !kindOf(next) && next.value === spell(own);
     write(own, isImplied ? withOption(next, "value", undefined) : next, isTyping);
   };
   const change: Change<Options> = (next, isTyping) => save(name, next, isTyping);
