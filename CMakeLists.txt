@@ -34,6 +34,7 @@ find_library(EXPAT expat REQUIRED)
 find_library(MINIZIP minizip REQUIRED)
 find_library(ORC orc REQUIRED)
 find_library(ZLIB z REQUIRED)
+find_library(ISAL isal REQUIRED)
 find_library(AZURE_BLOBS azure-storage-blobs REQUIRED)
 find_library(AZURE_COMMON azure-storage-common REQUIRED)
 find_library(AZURE_CORE azure-core REQUIRED)
@@ -57,8 +58,8 @@ include(cmake/layers.cmake)
 # A layer may use those that it names, and all that they use.
 treefold_layer(base USES fmt::fmt yaml-cpp::yaml-cpp Threads::Threads ${UTF8PROC})
 treefold_layer(values USES treefold_base ${EXPAT} simdjson::simdjson FastFloat::fast_float OpenSSL::Crypto re2::re2)
-treefold_layer(storage USES treefold_base Arrow::arrow_shared ${ICONV} ${AZURE_BLOBS} ${AZURE_COMMON} ${AZURE_CORE}
-  ${AZURE_IDENTITY} ${AWS_S3} ${AWS_CORE} ${AWS_CRT} re2::re2)
+treefold_layer(storage USES treefold_base Arrow::arrow_shared ${ICONV} ${ISAL} ${AZURE_BLOBS} ${AZURE_COMMON}
+  ${AZURE_CORE} ${AZURE_IDENTITY} ${AWS_S3} ${AWS_CORE} ${AWS_CRT} re2::re2)
 treefold_layer(schemas USES treefold_values treefold_storage LibXml2::LibXml2)
 treefold_layer(formats USES treefold_schemas nlohmann_json::nlohmann_json ${MINIZIP} Parquet::parquet_shared ${ORC} ${ZLIB} ${LIBPQ} ${SQLITE})
 treefold_layer(ops USES treefold_values)

@@ -34,6 +34,7 @@ requirements:
     - libparquet 25.*
     - orc 2.3.*
     - zlib 1.3.*
+    - isa-l 2.32.*
     - simdjson 4.6.*
     - cli11 2.7.*
     - yaml-cpp 0.8.*

@@ -10,6 +10,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "storage/gzip_input.h"
 
 namespace treefold {
 namespace {
@@ -22,6 +23,13 @@ std::unique_ptr<arrow::util::Codec> codec_of(Compression compression) {
   auto codec = arrow::util::Codec::Create(kCodecs.at(static_cast<std::size_t>(compression)), level);
   if (!codec.ok()) throw resource_error("compression", codec.status().message());
   return codec.MoveValueUnsafe();
+}
+
+Error damaged_file_error(Compression compression, const std::string& name, std::string_view reason) {
+  return data_error("bad-compression", fmt::format("the file is cut off, damaged or not {}: {}",
+                                                   compression_names()[static_cast<std::size_t>(compression)], reason))
+      .with_place(DataPlace{.file = name})
+      .with_hint("if the file is whole, name its compression with the option `compression`");
 }
 
 // One of our streams as Arrow's. Errors pass through Arrow as exceptions.
@@ -85,11 +93,7 @@ class Decompressing final : public InputStream {
   template <class T>
   [[nodiscard]] T checked(arrow::Result<T> result) const {
     if (result.ok()) return result.MoveValueUnsafe();
-    throw data_error("bad-compression", fmt::format("the file is cut off, damaged or not {}: {}",
-                                                    compression_names()[static_cast<std::size_t>(compression_)],
-                                                    trim(result.status().message())))
-        .with_place(DataPlace{.file = name_})
-        .with_hint("if the file is whole, name its compression with the option `compression`");
+    throw damaged_file_error(compression_, name_, trim(result.status().message()));
   }
 
   Compression compression_;
@@ -154,6 +158,11 @@ Extensions extensions_of(const std::string& path) {
 std::unique_ptr<InputStream> decompressing(std::unique_ptr<InputStream> input, Compression compression,
                                            std::string name) {
   if (compression == Compression::none) return input;
+  if (compression == Compression::gzip) {
+    return inflating(std::move(input), [name = std::move(name)](std::string_view reason) {
+      return damaged_file_error(Compression::gzip, name, reason);
+    });
+  }
   return std::make_unique<Decompressing>(std::move(input), compression, std::move(name));
 }
 
