@@ -4,7 +4,7 @@
 
 namespace treefold {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit::Node, name, repeats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MappingEdit::Node, name, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Edited, text, notes, focus, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Wiring::Read, path, dataset, owner)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Wiring::Wire, path, column, from)
@@ -28,19 +28,20 @@ MappingPath mapping_path(const Json& keys) {
   return path;
 }
 
-Edit edit_of(const Json& json) {
-  Edit edit{.op = enum_named<Edit::Op>(json.at("op"), {"put", "add", "create", "move", "delete", "rename", "connect",
-                                                       "disconnect", "reshape"}),
-            .path = mapping_path(json.at("path")),
-            .is_typing = json.value("is_typing", false),
-            .name = json.value("name", ""),
-            .field = json.value("field", FieldAddress()),
-            .way = enum_named<Edit::Way>(json.value("way", "field"), {"field", "preserve", "group", "children", "array",
-                                                                      "struct", "flatten", "tables"}),
-            .under = json.value("under", std::vector<Edit::Node>()),
-            .to = mapping_path(json.value("to", Json::array())),
-            .column = json.value("column", std::vector<std::string>()),
-            .dataset = json.value("dataset", "")};
+MappingEdit edit_of(const Json& json) {
+  MappingEdit edit{
+      .op = enum_named<MappingEdit::Op>(
+          json.at("op"), {"put", "add", "create", "move", "delete", "rename", "connect", "disconnect", "reshape"}),
+      .path = mapping_path(json.at("path")),
+      .is_typing = json.value("is_typing", false),
+      .name = json.value("name", ""),
+      .field = json.value("field", FieldAddress()),
+      .way = enum_named<MappingEdit::Way>(json.value("way", "field"), {"field", "preserve", "group", "children",
+                                                                       "array", "struct", "flatten", "tables"}),
+      .under = json.value("under", std::vector<MappingEdit::Node>()),
+      .to = mapping_path(json.value("to", Json::array())),
+      .column = json.value("column", std::vector<std::string>()),
+      .dataset = json.value("dataset", "")};
   // As text, since the order of a value's keys counts.
   if (json.contains("yaml")) edit.value = json.at("yaml").get<std::string>();
   if (json.contains("index")) edit.index = json.at("index").get<std::size_t>();
@@ -62,7 +63,7 @@ Json renaming_json(const Renaming& renaming) {
 std::optional<Json> edit_call(Workbench& bench, std::string_view name, const Json& args, const SentMapping& mapping) {
   if (name == "wiring") return bench.wiring(mapping());
   if (name == "edit") {
-    std::vector<Edit> edits;
+    std::vector<MappingEdit> edits;
     for (const Json& edit : args.at("edits")) edits.push_back(edit_of(edit));
     return bench.edit(mapping(), edits);
   }

@@ -1,7 +1,7 @@
 // A form shows what the engine will do, and keeps all that is typed into it.
 import { expect } from "@playwright/test";
 import { test } from "./fixtures";
-import { agree, drawn, enter, expectSaved, openSales, recordsOf } from "./forms";
+import { drawn, enter, expectSaved, openSales, recordsOf } from "./forms";
 
 test("a tick shows the default that the other options give", async ({ designer, folder, page }) => {
   await openSales(designer, folder, "targets:\n  Sales: out.json", "Source Sales");
@@ -107,11 +107,9 @@ test("a structured value is shown, and outlives the edits beside it", async ({ d
 test("all rows can be made one group", async ({ designer, folder }) => {
   await openSales(designer, folder, "steps:\n  It: {pivot: Sales, key: shop, value: SUM(amount)}", "Pivot It");
   await designer.option("One group of all rows").click();
-  await agree(designer);
   await expectSaved(designer, folder, "steps", "It", "group_by").toEqual([]);
   expect(await recordsOf(designer, folder, "It")).toBe('{"north":30,"south":5}\n');
   await designer.option("One group of all rows").click();
-  await agree(designer);
   await expectSaved(designer, folder, "steps", "It", "group_by").toBeUndefined();
 });
 

@@ -29,7 +29,7 @@ class Workbench {
   Wiring wiring(const Mapping& mapping);
   // Makes the edits in turn, as one change. Each reference that they do not touch means afterwards what it meant
   // before, or else the result has a question, or the change is refused.
-  Edited edit(const Mapping& mapping, const std::vector<Edit>& edits);
+  Edited edit(const Mapping& mapping, const std::vector<MappingEdit>& edits);
   // `key` leads to the key that names a source, a step or a field. Refuses a name that would change what any
   // reference means.
   Renaming rename(const Mapping& mapping, const std::vector<std::string>& key, const std::string& name);

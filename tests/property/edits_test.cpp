@@ -12,8 +12,8 @@
 namespace property {
 namespace {
 
-using treefold::Edit;
 using treefold::FieldAddress;
+using treefold::MappingEdit;
 using treefold::MappingPath;
 using treefold::Yaml;
 namespace edits = treefold::edits;
@@ -37,7 +37,7 @@ struct EditPlace {
 
 // What an edit is meant to change.
 struct Intent {
-  Edit edit;
+  MappingEdit edit;
   std::string from;  // the values below this path go,
   std::string to;    // or are below this one afterwards
   std::optional<std::size_t> item_offset;
@@ -97,14 +97,14 @@ class EditSession {
     }
   }
 
-  Edit random_addition(const MappingPath& node) {
-    using enum Edit::Way;
+  MappingEdit random_addition(const MappingPath& node) {
+    using enum MappingEdit::Way;
     FieldAddress address = random_->pick<FieldAddress>(
         {{"Shop"}, {"Shop", "orders"}, {"Shop", "orders", "items"}, {"Customers"}, {"Orders"}, {"Items"}});
     const bool is_plain = random_->chance(60);
     if (is_plain) address.push_back(random_->word({"id", "name", "status"}));
-    const Edit::Way way = is_plain ? field : random_->pick<Edit::Way>({group, array, flatten});
-    return {.op = Edit::Op::add, .path = node, .field = address, .way = way};
+    const MappingEdit::Way way = is_plain ? field : random_->pick<MappingEdit::Way>({group, array, flatten});
+    return {.op = MappingEdit::Op::add, .path = node, .field = address, .way = way};
   }
 
   Intent random_intent() {
@@ -120,17 +120,19 @@ class EditSession {
     switch (item.path.size() == 2 ? random_->below(2) : 1 + random_->below(4)) {
       case 0: {
         const auto& source = random_->pick(root.find("sources")->entries);
-        return {{.op = Edit::Op::rename, .path = {"sources", source.key.value}, .name = source.key.value + "X"}};
+        return {{.op = MappingEdit::Op::rename, .path = {"sources", source.key.value}, .name = source.key.value + "X"}};
       }
       case 1:
         return {random_addition(node.path)};
       case 2:
-        return {{.op = Edit::Op::remove, .path = item.path}, item.leaves, "", item.offset};
+        return {{.op = MappingEdit::Op::remove, .path = item.path}, item.leaves, "", item.offset};
       case 3:
-        return {
-            {.op = Edit::Op::rename, .path = item.path, .name = name}, item.leaves, parent + name + "/", item.offset};
+        return {{.op = MappingEdit::Op::rename, .path = item.path, .name = name},
+                item.leaves,
+                parent + name + "/",
+                item.offset};
       default:
-        return {{.op = Edit::Op::move, .path = item.path, .to = node.path, .index = random_->below(6)},
+        return {{.op = MappingEdit::Op::move, .path = item.path, .to = node.path, .index = random_->below(6)},
                 item.leaves,
                 node.leaves + item.name + "/",
                 item.offset};
@@ -180,7 +182,7 @@ class EditSession {
       const bool heads_item =
           comment == indent && intent.item_offset >= offset && intent.item_offset < old_text.find('\n', offset);
       const bool is_own = item_indent || heads_item;
-      if (is_own && intent.edit.op == Edit::Op::remove) continue;
+      if (is_own && intent.edit.op == MappingEdit::Op::remove) continue;
       const auto now =
           std::ranges::find_if(lines, [&](const auto& other) { return other.ends_with(line.substr(comment)); });
       ASSERT_NE(now, lines.end()) << "the comment is lost: " << line;

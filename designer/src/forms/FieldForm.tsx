@@ -57,7 +57,7 @@ function SiblingAggregate({ path, value, onChange }: { path: Path; value: string
   const design = useDesign();
   const { data } = design;
   const siblings = (get(data, path.slice(0, -1)) as Value[]).map((item) => readItem(item).name);
-  const names = namesAt(data, parentOf(path), design.tree, design.datasets, design.wiring);
+  const names = namesAt(design, parentOf(path));
   const choices = siblings.flatMap((name) => {
     const array = names.findLast((one) => one.name === name && one.repeats);
     // An input array of the same name must be told apart.
@@ -139,7 +139,7 @@ export function FieldForm({ path }: { path: Path }) {
     (problem) => ![...shown, "fields"].includes(String(problem.path[own.length])),
   );
   return (
-    <NamesContext value={namesAt(data, path, design.tree, design.datasets, design.wiring)}>
+    <NamesContext value={namesAt(design, path)}>
       <Entry label="Name">
         <DraftInput label="Name" value={name} onChange={(next) => store.rename(path, next)} />
       </Entry>

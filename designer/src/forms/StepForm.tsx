@@ -15,7 +15,8 @@ const FIRST_OF_FROM = ["from", "join", "where", "group_by", "order_by"];
 const RARE = ["on_error", "rejects", "max_rejects", "max_rows", "facts"];
 
 export function StepForm({ path }: { path: Path }) {
-  const { store, data, tree, datasets } = useDesign();
+  const design = useDesign();
+  const { store, data } = design;
   const step = asOptions(get(data, path));
   const kind = stepKind(step);
   const isGrouped = kind === "from" && (step.group_by !== undefined || aggregatesIn(itemsIn(step.fields)).length > 0);
@@ -37,7 +38,7 @@ export function StepForm({ path }: { path: Path }) {
     );
   const aggregates = <Aggregates step={step} onChange={(fields, isTyping) => set("fields", fields, isTyping)} />;
   return (
-    <NamesContext value={namesAt(data, path, tree, datasets)}>
+    <NamesContext value={namesAt(design, path)}>
       <OtherProblems path={path} shown={[...Object.keys(properties), ...(store.view === "editor" ? ["fields"] : [])]} />
       <Form
         properties={properties}

@@ -1,11 +1,17 @@
 // What completion offers at a place in a step.
 import type { Dataset } from "../api";
-import { NO_WIRING } from "../api/edits";
+import type { Wiring } from "../api/edits";
 import type { Path } from "../model/data";
 import { spell } from "../model/fields";
 import { descend, type Incoming, incomingTree, lineage, standingsAt } from "../model/incoming";
 
-export function namesAt(_: unknown, node: Path, tree: Incoming[], datasets: Dataset[], wiring = NO_WIRING): Incoming[] {
+interface Bound {
+  tree: Incoming[];
+  datasets: Dataset[];
+  wiring: Wiring;
+}
+
+export function namesAt({ tree, datasets, wiring }: Bound, node: Path): Incoming[] {
   const inputs = standingsAt(node, wiring, tree).flatMap(({ rows, alias }) => {
     const levels = lineage(rows).filter(({ repeats }) => repeats);
     const dataset = { ...levels[0]!, name: levels[0]!.name.split(".").at(-1)!, type: "source" };

@@ -11,7 +11,7 @@ using MappingPath = std::vector<std::string>;
 // A dataset's name, and then the names of the fields on the way down.
 using FieldAddress = std::vector<std::string>;
 
-struct Edit {
+struct MappingEdit {
   enum class Op : std::uint8_t {
     put,         // `value` at `path`; without one, removes what is there
     add,         // `field`, in the `way` given, to the node at `path`

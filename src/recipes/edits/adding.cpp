@@ -5,11 +5,11 @@
 namespace treefold::edits {
 namespace {
 
-using Way = Edit::Way;
+using Way = MappingEdit::Way;
 
 class Adder {
  public:
-  Adder(Editor& editor, const Edit& edit) : editor_(&editor), edit_(&edit), node_(edit.path) {
+  Adder(Editor& editor, const MappingEdit& edit) : editor_(&editor), edit_(&edit), node_(edit.path) {
     editor.rules = {.unions_may_change = true, .fields_may_go = false};
   }
 
@@ -102,7 +102,7 @@ class Adder {
 
   // The innermost new node that repeats is the one to stand on `rows`, unless they are in sight.
   void enter_nodes(const FieldAddress& rows) {
-    const std::vector<Edit::Node>& under = edit_->under;
+    const std::vector<MappingEdit::Node>& under = edit_->under;
     for (auto wanted = under.begin(); wanted != under.end(); ++wanted) {
       const std::vector<Item> items = items_of(options());
       const auto found = std::ranges::find(items, wanted->name, &Item::name);
@@ -177,14 +177,14 @@ class Adder {
   }
 
   Editor* editor_;
-  const Edit* edit_;
+  const MappingEdit* edit_;
   MappingPath node_;
 };
 
 }  // namespace
 
-void add_incoming(Editor& editor, const Edit& edit) { Adder(editor, edit).add(); }
+void add_incoming(Editor& editor, const MappingEdit& edit) { Adder(editor, edit).add(); }
 
-void create_field(Editor& editor, const Edit& edit) { Adder(editor, edit).create(); }
+void create_field(Editor& editor, const MappingEdit& edit) { Adder(editor, edit).create(); }
 
 }  // namespace treefold::edits

@@ -1,7 +1,7 @@
 #include "recipes/edits/bindings.h"
 
 #include "base/strings.h"
-#include "engine/table_targets.h"
+#include "engine/mapping_targets.h"
 #include "recipes/edits/recorder.h"
 #include "steps/unnest/layout.h"
 #include "values/type_text.h"
@@ -30,6 +30,8 @@ void fill_blanks_of_node(Yaml& node) {
 
 // A schema takes long to read, and has no say in what a name means.
 Yaml ready_to_bind(Yaml root) {
+  // Nor has the state file, but a mapping that lacks one which it needs is refused whole.
+  if (root.is_map()) set_option(root, "state", new_scalar("state.json"));
   for (Yaml& steps : list_of(root, "steps")) {
     for (YamlEntry& step : steps.entries) {
       if (step.value.find("from") == nullptr) continue;
@@ -177,19 +179,14 @@ class TreeBinder {
 
   void add_target(const EndpointSyntax& target) {
     add_name({"targets", target.dataset.value}, target.dataset);
-    attempt(target.dataset.span, [&] {
-      if (target.error) throw Error(*target.error);
-      for (const EndpointSyntax& table : one_for_each_table(target, draft_.catalog())) {
-        const Dataset dataset = draft_.catalog().dataset(table.dataset);
-        make_target({dataset.name, table.paths.front(), table.options}, dataset.type, *context_);
-      }
-    });
+    attempt(target.dataset.span, [&] { add_targets(target, draft_.catalog(), *context_, job_); });
   }
 
   Bindings bindings_;
   Recorder recorder_;  // before the draft, which binds the steps as it is made
   Draft draft_;
   Context* context_;
+  BoundJob job_;
 };
 
 }  // namespace

@@ -69,7 +69,7 @@ void check_name_is_new(Editor& editor, const std::string& old, const std::string
   editor.rules.new_names = {{old, name}};
 }
 
-void rename_in_tables(Editor& editor, const Edit& edit) {
+void rename_in_tables(Editor& editor, const MappingEdit& edit) {
   const BoundDataset table = bound_dataset(editor, edit.path[1] + "." + edit.column.front());
   const bool is_table = edit.column.size() == 1;
   Words taken = is_table ? Words() : table.type->field_names();
@@ -92,7 +92,7 @@ void rename_in_tables(Editor& editor, const Edit& edit) {
 
 }  // namespace
 
-void add_column(Editor& editor, const Edit& edit) {
+void add_column(Editor& editor, const MappingEdit& edit) {
   Yaml& step = part_at(editor.root(), edit.path).value;
   const std::string kind = kind_of(step);
   const std::string option = kind == "unnest" ? "include" : "fields";
@@ -119,7 +119,7 @@ void add_column(Editor& editor, const Edit& edit) {
   append_to(step, option, new_scalar(path));
 }
 
-void remove_column(Editor& editor, const Edit& edit) {
+void remove_column(Editor& editor, const MappingEdit& edit) {
   if (edit.column.empty()) throw refused_edit("this edit needs a column");
   if (kind_of(part_at(editor.root(), edit.path).value) == "flatten") {
     if (bound_dataset(editor, edit.path[1]).type->fields.size() == 1)
@@ -139,7 +139,7 @@ void remove_column(Editor& editor, const Edit& edit) {
   erase_from(step, "carry", is_it);
 }
 
-void rename_column(Editor& editor, const Edit& edit) {
+void rename_column(Editor& editor, const MappingEdit& edit) {
   if (edit.column.empty()) throw refused_edit("this edit needs a column");
   if (kind_of(part_at(editor.root(), edit.path).value) == "unnest") return rename_in_tables(editor, edit);
   check_name_is_new(editor, edit.column.front(), edit.name, bound_dataset(editor, edit.path[1]).type->field_names());

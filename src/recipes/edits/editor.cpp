@@ -39,8 +39,8 @@ Column Editor::sample(const FieldAddress& rows) {
   return column;
 }
 
-void Editor::operate(const Edit& edit) {
-  using enum Edit::Op;
+void Editor::operate(const MappingEdit& edit) {
+  using enum MappingEdit::Op;
   if (edit.op == put) return put_value(*this, edit);
   const bool is_part = edit.path.size() == 2;
   const YamlEntry* kind = edit.path.at(0) == "steps" ? step_kind_of(part_at(root(), edit.path).value) : nullptr;
@@ -75,8 +75,8 @@ void Editor::ask_about_unchecked(const Bindings& before, const std::string& owne
   }
 }
 
-void Editor::apply(const Edit& edit) {
-  if (edit.op != Edit::Op::put && edit.path.size() < 2)
+void Editor::apply(const MappingEdit& edit) {
+  if (edit.op != MappingEdit::Op::put && edit.path.size() < 2)
     throw refused_edit("this edit needs a source, a step or a target");
   rules = {};
   essential.clear();
@@ -87,7 +87,7 @@ void Editor::apply(const Edit& edit) {
     if (keeps_meaning) before = bindings();
   } catch (const Error& error) {
     // The edit may be what mends the mapping's head.
-    if (edit.op != Edit::Op::put || error.fault() != Fault::mapping) throw;
+    if (edit.op != MappingEdit::Op::put || error.fault() != Fault::mapping) throw;
     keeps_meaning = false;
   }
   operate(edit);
@@ -121,10 +121,10 @@ Edited Editor::finish() && {
 
 namespace treefold {
 
-Edited Workbench::edit(const Mapping& mapping, const std::vector<Edit>& edits) {
+Edited Workbench::edit(const Mapping& mapping, const std::vector<MappingEdit>& edits) {
   const MemoryScope scope(state_->context->memory);
   edits::Editor editor(mapping, *state_);
-  for (const Edit& edit : edits) editor.apply(edit);
+  for (const MappingEdit& edit : edits) editor.apply(edit);
   return std::move(editor).finish();
 }
 

@@ -9,7 +9,7 @@ class Editor {
  public:
   Editor(const Mapping& mapping, DraftMemory& memory) : mapping_(&mapping), memory_(&memory), tree_(mapping) {}
 
-  void apply(const Edit& edit);
+  void apply(const MappingEdit& edit);
   Edited finish() &&;
 
   [[nodiscard]] const std::vector<std::string>& changes() const { return result_.changes; }
@@ -39,7 +39,7 @@ class Editor {
 
  private:
   Bindings bind();
-  void operate(const Edit& edit);
+  void operate(const MappingEdit& edit);
   void ask_about_unchecked(const Bindings& before, const std::string& owner);
 
   const Mapping* mapping_;
@@ -50,30 +50,30 @@ class Editor {
 };
 
 // How it was quoted and laid out says nothing of how it is to be written.
-std::optional<Yaml> value_of(const Edit& edit);
+std::optional<Yaml> value_of(const MappingEdit& edit);
 
 // The operations, by the file that has them.
-void put_value(Editor& editor, const Edit& edit);
+void put_value(Editor& editor, const MappingEdit& edit);
 
-void add_incoming(Editor& editor, const Edit& edit);
-void create_field(Editor& editor, const Edit& edit);
+void add_incoming(Editor& editor, const MappingEdit& edit);
+void create_field(Editor& editor, const MappingEdit& edit);
 
-void move_item(Editor& editor, const Edit& edit);
-void remove_item(Editor& editor, const Edit& edit);
-void rename_item(Editor& editor, const Edit& edit);
-void reshape_array(Editor& editor, const Edit& edit);
+void move_item(Editor& editor, const MappingEdit& edit);
+void remove_item(Editor& editor, const MappingEdit& edit);
+void rename_item(Editor& editor, const MappingEdit& edit);
+void reshape_array(Editor& editor, const MappingEdit& edit);
 
-void add_column(Editor& editor, const Edit& edit);
-void remove_column(Editor& editor, const Edit& edit);
-void rename_column(Editor& editor, const Edit& edit);
+void add_column(Editor& editor, const MappingEdit& edit);
+void remove_column(Editor& editor, const MappingEdit& edit);
+void rename_column(Editor& editor, const MappingEdit& edit);
 
-void remove_part(Editor& editor, const Edit& edit);
-void rename_part(Editor& editor, const Edit& edit);
-void reshape_step(Editor& editor, const Edit& edit);
+void remove_part(Editor& editor, const MappingEdit& edit);
+void rename_part(Editor& editor, const MappingEdit& edit);
+void reshape_step(Editor& editor, const MappingEdit& edit);
 // Gives its path.
 MappingPath add_step(Editor& editor, const std::string& wanted_name, Yaml step);
 
-void connect_dataset(Editor& editor, const Edit& edit);
-void disconnect_dataset(Editor& editor, const Edit& edit);
+void connect_dataset(Editor& editor, const MappingEdit& edit);
+void disconnect_dataset(Editor& editor, const MappingEdit& edit);
 
 }  // namespace treefold::edits

@@ -53,7 +53,7 @@ void make_essential(Editor& editor, Yaml& item) {
 
 }  // namespace
 
-void move_item(Editor& editor, const Edit& edit) {
+void move_item(Editor& editor, const MappingEdit& edit) {
   const MappingPath from = parent_of(edit.path);
   MappingPath to = edit.to;
   const Item old = item_at(editor.root(), edit.path);
@@ -85,7 +85,7 @@ void move_item(Editor& editor, const Edit& edit) {
   if (edit.to != from) leave_no_copy(editor, left, name);
 }
 
-void remove_item(Editor& editor, const Edit& edit) {
+void remove_item(Editor& editor, const MappingEdit& edit) {
   if (!edit.column.empty()) {
     const MappingPath node = node_of_column(editor, edit.path);
     append_to(node_at(editor.root(), node), "except", new_scalar(copied_output(editor, node, edit.column).name));
@@ -102,7 +102,7 @@ void remove_item(Editor& editor, const Edit& edit) {
   leave_no_copy(editor, path, name);
 }
 
-void rename_item(Editor& editor, const Edit& edit) {
+void rename_item(Editor& editor, const MappingEdit& edit) {
   if (!edit.column.empty()) {
     const MappingPath path = node_of_column(editor, edit.path);
     const BoundOutput output = copied_output(editor, path, edit.column);
@@ -131,7 +131,7 @@ void rename_item(Editor& editor, const Edit& edit) {
   leave_no_copy(editor, path, name);
 }
 
-void reshape_array(Editor& editor, const Edit& edit) {
+void reshape_array(Editor& editor, const MappingEdit& edit) {
   Yaml& node = node_at(editor.root(), edit.path);
   if (node.find("array") == nullptr) throw refused_edit("only an array has elements");
   if (holds_fields(node) == (edit.name != "values")) return;

@@ -63,7 +63,9 @@ class Keeper {
     Yaml old_root = before.root;
     const std::map<Serial, ScalarPlace> old = scalars_in(old_root);
     for (auto& [serial, place] : scalars_in(tree.root())) {
-      if (!old.contains(serial) || old.at(serial).text->value != place.text->value) continue;
+      if (!old.contains(serial) || old.at(serial).text->value != place.text->value ||
+          old.at(serial).is_key != place.is_key)
+        continue;
       Scalar& scalar = scalars_[serial] = {place, place.text->value};
       for (const Reference* reference : references_in(before, serial, /*are_rows=*/false)) {
         const Mention mention{reference->offset, scalar.written.substr(reference->offset, reference->length)};

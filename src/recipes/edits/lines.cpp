@@ -63,7 +63,7 @@ void leave_out_clashes(Editor& editor, const MappingPath& path, const std::strin
   if (!clashes.empty()) editor.note(fmt::format("Left out, since their names are taken: {}.", join(clashes, ", ")));
 }
 
-void connect_target(Editor& editor, const Edit& edit) {
+void connect_target(Editor& editor, const MappingEdit& edit) {
   if (entry_of(section_of(editor.root(), "targets"), edit.dataset) != nullptr)
     throw refused_edit(edit.dataset + " has a target already", "Add target gives it another file");
   part_at(editor.root(), edit.path).key.value = edit.dataset;
@@ -71,7 +71,7 @@ void connect_target(Editor& editor, const Edit& edit) {
 }
 
 // The dataset that a line stands for, which must be one.
-const BoundDataset& dataset_to_read(const Bindings& bindings, const Edit& edit) {
+const BoundDataset& dataset_to_read(const Bindings& bindings, const MappingEdit& edit) {
   const auto found = bindings.datasets.find(edit.dataset);
   if (found == bindings.datasets.end()) {
     if (bindings.failed.contains(edit.dataset)) throw refused_edit(edit.dataset + " has errors", "mend those first");
@@ -82,7 +82,7 @@ const BoundDataset& dataset_to_read(const Bindings& bindings, const Edit& edit) 
 
 }  // namespace
 
-void connect_dataset(Editor& editor, const Edit& edit) {
+void connect_dataset(Editor& editor, const MappingEdit& edit) {
   const auto is_there = [&](const Wiring::Read& read) {
     return read.path == edit.path && read.dataset == edit.dataset;
   };
@@ -124,7 +124,7 @@ void connect_dataset(Editor& editor, const Edit& edit) {
   }
 }
 
-void disconnect_dataset(Editor& editor, const Edit& edit) {
+void disconnect_dataset(Editor& editor, const MappingEdit& edit) {
   if (edit.path[0] == "targets") return remove_part(editor, edit);
   const auto reads_it = [&](const Yaml& input) {
     const auto told = editor.bindings().references.find(serial_of(input.span()));

@@ -37,7 +37,7 @@ MappingPath add_step(Editor& editor, const std::string& wanted_name, Yaml step) 
   return {"steps", name};
 }
 
-void remove_part(Editor& editor, const Edit& edit) {
+void remove_part(Editor& editor, const MappingEdit& edit) {
   part_at(editor.root(), edit.path);
   std::vector<MappingPath> parts{edit.path};
   for (const Wiring::Read& read : editor.bindings().reads) {
@@ -52,7 +52,7 @@ void remove_part(Editor& editor, const Edit& edit) {
   }
 }
 
-void rename_part(Editor& editor, const Edit& edit) {
+void rename_part(Editor& editor, const MappingEdit& edit) {
   const std::string& old = edit.path[1];
   if (edit.name == old) return;
   Words taken = dataset_names(editor.root());
@@ -68,7 +68,7 @@ void rename_part(Editor& editor, const Edit& edit) {
   editor.focus({edit.path[0], edit.name});
 }
 
-void reshape_step(Editor& editor, const Edit& edit) {
+void reshape_step(Editor& editor, const MappingEdit& edit) {
   Yaml& step = part_at(editor.root(), edit.path).value;
   const YamlEntry* kind = step_kind_of(step);
   if (kind == nullptr || !find_name({{"from", "unnest", "flatten"}}, edit.name))

@@ -81,14 +81,14 @@ void unquote(Yaml& yaml) {
 
 }  // namespace
 
-std::optional<Yaml> value_of(const Edit& edit) {
+std::optional<Yaml> value_of(const MappingEdit& edit) {
   if (!edit.value) return std::nullopt;
   Yaml value = parse_yaml("", *edit.value);
   unquote(value);
   return graft_yaml({}, std::move(value));
 }
 
-void put_value(Editor& editor, const Edit& edit) {
+void put_value(Editor& editor, const MappingEdit& edit) {
   Putter(edit.path, value_of(edit)).put_in(editor.root());
   // A source that is read in another way has other fields, as it is meant to.
   editor.keeps_meaning &= edit.path.size() > 1 && edit.path.front() == "steps";

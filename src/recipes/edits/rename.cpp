@@ -42,7 +42,7 @@ Renaming Workbench::rename(const Mapping& mapping, const std::vector<std::string
   Yaml written = editor.root();
   const MappingPath path = path_to_key(written, key);
   editor.asks_about_unchecked = false;
-  editor.apply({.op = Edit::Op::rename, .path = path, .name = name});
+  editor.apply({.op = MappingEdit::Op::rename, .path = path, .name = name});
   if (!editor.changes().empty()) {
     throw mapping_error("bad-name", {},
                         fmt::format("'{}' cannot be renamed to '{}': {}", key.back(), name, editor.changes().front()));

@@ -114,7 +114,7 @@ bool Printer::is_block(const MatchedItem& item, int column) const {
   if (!loose.empty()) return true;
   const std::size_t width = column + (item.key ? item.key->yaml->text.value.size() : 0) + 2 + text.size();
   return width > kWidestFlowLine && text.size() > written->text.size() && !has_break(text) &&
-         std::ranges::any_of(node.yaml->items, &Yaml::is_map);
+         (node.yaml->is_map() || std::ranges::any_of(node.yaml->items, &Yaml::is_map));
 }
 
 int Printer::column_of_items(const MatchedItem& item, int column) const {
