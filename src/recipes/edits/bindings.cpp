@@ -60,7 +60,7 @@ class TreeBinder {
  public:
   TreeBinder(const Mapping& mapping, const Yaml& root, DraftMemory& memory)
       : bindings_{.root = root},
-        recorder_(bindings_),
+        recorder_(std::make_unique<Recorder>(bindings_)),
         draft_(mapping, parse_mapping(mapping, ready_to_bind(root)), memory),
         context_(memory.context.get()) {}
 
@@ -70,6 +70,7 @@ class TreeBinder {
     for (Yaml& steps : list_of(bindings_.root, "steps")) {
       for (YamlEntry& step : steps.entries) add_step(step);
     }
+    recorder_.reset();  // a target sorts its rows in a node that has its step's name
     for (const EndpointSyntax& target : draft_.syntax().targets) add_target(target);
     for (const Diagnostic& warning : draft_.catalog().warnings()) add_finding(warning, {});
     return std::move(bindings_);
@@ -165,7 +166,7 @@ class TreeBinder {
       BoundDataset& bound = bindings_.datasets[outputs[i].name];
       bound.has_routes = true;
       bound.rows = {input.name};
-      for (const auto& [name, column] : recorder_.flat_columns[step.value]) {
+      for (const auto& [name, column] : recorder_->flat_columns[step.value]) {
         if (!column.route.empty()) bound.cells[name] = address_in(input.name, *input.type, column.route);
         bound.items[name] = column.item;
       }
@@ -183,7 +184,7 @@ class TreeBinder {
   }
 
   Bindings bindings_;
-  Recorder recorder_;  // before the draft, which binds the steps as it is made
+  std::unique_ptr<Recorder> recorder_;  // before the draft, which binds the steps as it is made
   Draft draft_;
   Context* context_;
   BoundJob job_;
