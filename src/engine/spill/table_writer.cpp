@@ -62,17 +62,46 @@ Table::Part TableKeeper::prepare(const Batch& batch) {
   return on_disk(batch, *workspace_->context().spill);
 }
 
+bool TableKeeper::can_join(const Table::Part& part) const {
+  // One thread at a time copies, which would hold up more threads than these.
+  constexpr std::size_t kMostThreads = 4;
+  // The joined buffers count for up to twice their bytes, and are copied once more if other parts follow.
+  constexpr std::size_t kShareOfMemory = 16;
+  return part.batch && table_.parts().empty() && workspace_->context().threads <= kMostThreads &&
+         joined_.estimated_bytes + part.estimated_bytes <= memory_limit() / kShareOfMemory;
+}
+
+void TableKeeper::add(Table::Part part) {
+  if (!can_join(part)) return table_.add(std::move(part));
+  joined_.records.append(part.batch->records);
+  joined_.ordinals.append(part.batch->ordinals);
+  joined_.estimated_bytes += part.estimated_bytes;
+  ++joined_.parts;
+  part = {};
+  joined_.held.reset();
+  joined_.held = workspace_->hold(joined_.estimated_bytes);
+}
+
 Table TableKeeper::finish() {
   Context& context = workspace_->context();
+  Joined joined = std::exchange(joined_, {});
+  std::vector<Batch> batches;
+  if (joined.parts > 0) batches.push_back({std::move(joined.records).finish(), std::move(joined.ordinals).finish()});
   Table table(table_.type());
   if (spills_) {
+    // In blocks of the size that they had, since a block is read whole.
+    for (std::size_t i = 0; i < joined.parts; ++i) {
+      const Batch& all = batches.front();
+      table.add(
+          on_disk(slice(all, all.size() * i / joined.parts, all.size() * (i + 1) / joined.parts), *context.spill));
+    }
     for (const Table::Part& part : table_.parts()) table.add(part.batch ? on_disk(*part.batch, *context.spill) : part);
     table_ = Table();
     return table;
   }
-  std::vector<Batch> batches;
   for (const Table::Part& part : table_.parts()) batches.push_back(*part.batch);
-  const std::size_t estimated_bytes = std::exchange(table_, Table()).estimated_bytes();
+  const std::size_t estimated_bytes = joined.estimated_bytes + std::exchange(table_, Table()).estimated_bytes();
+  joined.held.reset();
   table.add(in_memory(concatenate(std::move(batches), table.type(), context.threads), estimated_bytes,
                       workspace_->hold(estimated_bytes)));
   return table;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/spill/table.h"
+#include "values/appender.h"
 
 namespace treefold {
 
@@ -13,12 +14,24 @@ class TableKeeper {
   // From any thread.
   Table::Part prepare(const Batch& batch);
   // From one thread at a time.
-  void add(Table::Part part) { table_.add(std::move(part)); }
+  void add(Table::Part part);
   Table finish();
 
  private:
+  // The first parts, which have been joined as they came.
+  struct Joined {
+    ColumnAppender records;
+    ColumnAppender ordinals;
+    std::size_t parts = 0;
+    std::size_t estimated_bytes = 0;
+    std::shared_ptr<const void> held;
+  };
+
+  [[nodiscard]] bool can_join(const Table::Part& part) const;
+
   Workspace* workspace_;
-  Table table_;
+  Joined joined_;
+  Table table_;  // the others
   std::atomic<bool> spills_ = false;
 };
 
