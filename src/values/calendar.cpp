@@ -109,8 +109,15 @@ std::optional<std::int64_t> parse_date(std::string_view text) {
     all_digits &= tens <= 9 && ones <= 9;
     return (tens * 10) + ones;
   };
-  const CivilDate date{(two_digits(0) * 100) + two_digits(2), two_digits(5), two_digits(8)};
-  return all_digits ? days_from_civil(date) : std::nullopt;
+  const unsigned year = (two_digits(0) * 100) + two_digits(2);
+  const unsigned month = two_digits(5);
+  const unsigned day = two_digits(8);
+  if (!all_digits) return std::nullopt;
+  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(year)), std::chrono::month(month),
+                                         std::chrono::day(day)};
+  // Every month has 28 days, and the test for the others is slow.
+  if ((month - 1 >= 12 || day - 1 >= 28) && !date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch().count();
 }
 
 std::optional<ParsedMoment> parse_iso_moment(std::string_view text) {

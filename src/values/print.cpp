@@ -101,17 +101,24 @@ char* write_double(char* out, double value) {
 }
 
 char* write_date(char* out, std::int64_t days) {
-  const CivilDate date = civil_from_days(days);
-  if (date.year < 0 || date.year > 9999) {
-    return fmt::format_to(out, FMT_COMPILE("{:+05}-{:02}-{:02}"), date.year, date.month, date.day);
+  using namespace std::chrono;
+  const sys_days day{duration<std::int64_t, sys_days::period>(days)};
+  if (day < sys_days(year(0) / 1 / 1) || day > sys_days(year(9999) / 12 / 31)) {
+    const CivilDate far = civil_from_days(days);
+    return fmt::format_to(out, FMT_COMPILE("{:+05}-{:02}-{:02}"), far.year, far.month, far.day);
   }
-  const std::uint64_t digits = detail::spread_digits((static_cast<std::uint64_t>(date.year) * 10000) +
-                                                     (std::uint64_t{date.month} * 100) + date.day) |
-                               detail::kAsciiZeros;
-  const auto text = std::bit_cast<std::array<char, 8>>(digits);
-  const std::array<char, 10> dashed{text[0], text[1], text[2], text[3], '-', text[4], text[5], '-', text[6], text[7]};
-  std::memcpy(out, dashed.data(), dashed.size());
-  return out + dashed.size();
+  const year_month_day date(day);
+  const std::uint64_t digits =
+      detail::spread_digits((static_cast<unsigned>(static_cast<int>(date.year())) * 10000) +
+                            (static_cast<unsigned>(date.month()) * 100) + static_cast<unsigned>(date.day())) |
+      detail::kAsciiZeros;
+  // YYYY-MM- and DD are put together in registers: bytes that are stored one by one are slow to load as a word.
+  constexpr std::uint64_t kDashes = 0x2D00002D00000000;
+  const std::uint64_t start = (digits & 0xFFFFFFFF) | ((digits & 0xFFFF00000000) << 8U) | kDashes;
+  const auto end = static_cast<std::uint16_t>(digits >> 48U);
+  std::memcpy(out, &start, sizeof start);
+  std::memcpy(out + sizeof start, &end, sizeof end);
+  return out + sizeof start + sizeof end;
 }
 
 char* write_scalar(char* out, const Column& column, std::size_t row, Zeros trailing_zeros) {
