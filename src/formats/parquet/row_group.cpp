@@ -21,6 +21,7 @@ namespace {
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 constexpr std::size_t kMostChunksAhead = 16;
 constexpr double kValueBytes = 8;
+constexpr double kShortEntryBytes = 32;
 
 // A dictionary can make a leaf far larger in memory than in the file.
 double decoded_bytes(parquet::RowGroupReader& group, int leaf) {
@@ -32,11 +33,12 @@ double decoded_bytes(parquet::RowGroupReader& group, int leaf) {
     return (values * kValueBytes) + static_cast<double>(*sizes->unencoded_byte_array_data_bytes);
   }
   if (!chunk->has_dictionary_page()) return least;
-  // This spares unpacking the dictionary twice.
+  // This bound spares unpacking a large dictionary twice. It is far too high for a small one, as it counts the indices.
   if (const auto stated = chunk->encoded_statistics();
       stated && stated->has_distinct_count && stated->distinct_count > 0) {
-    return least + (values * static_cast<double>(chunk->total_uncompressed_size()) /
-                    static_cast<double>(stated->distinct_count));
+    const double entry =
+        static_cast<double>(chunk->total_uncompressed_size()) / static_cast<double>(stated->distinct_count);
+    if (entry <= kShortEntryBytes) return least + (values * entry);
   }
   const auto pages = group.GetColumnPageReader(leaf);
   const auto page = pages->NextPage();
