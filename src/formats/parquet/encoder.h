@@ -1,29 +1,30 @@
 // The bytes of a Parquet file.
 //
-// libparquet's writer takes one column after the other. To use all cores, each leaf of each row group is encoded as
-// a small file of its own, in memory. Their pages are then copied into the real file, and its footer is made of theirs.
+// Each leaf of each row group is encoded by itself, in memory, by whichever thread comes to help. A row group is
+// written once all its leaves are done, and libparquet makes the footer.
 #pragma once
 
 #include <memory>
-#include <span>
 #include <vector>
 
+#include "base/context.h"
 #include "base/yaml.h"
+#include "formats/parquet/shredding.h"
 #include "storage/file_system.h"
-#include "values/column.h"
 
 namespace treefold {
 
-// The records once for each leaf, with all other leaves taken out of their type. A map stays whole.
-std::vector<Column> split_leaves(const Column& records);
-
+// Only `help` is for several threads at once. The others throw what the encoding of a leaf has thrown.
 class ParquetEncoder {
  public:
-  // For each leaf, its part of consecutive batches, as `split_leaves` gives it.
-  using RowGroup = std::vector<std::vector<Column>>;
+  struct RowGroup {
+    std::size_t rows = 0;
+    std::size_t bytes = 0;                      // of the records
+    std::vector<std::vector<LeafPart>> leaves;  // for each, its parts in order
+  };
 
   // `compression` is the option, or null.
-  ParquetEncoder(const TypePtr& records, const Yaml* compression);
+  ParquetEncoder(const TypePtr& records, const Yaml* compression, const Context& context);
   ParquetEncoder(const ParquetEncoder&) = delete;
   ParquetEncoder& operator=(const ParquetEncoder&) = delete;
   ~ParquetEncoder();
@@ -32,7 +33,12 @@ class ParquetEncoder {
 
   // `output` must outlive the writing.
   void begin(OutputStream& output);
-  void write(std::vector<RowGroup> groups, std::size_t threads);
+  // Leaves the group to be encoded. Earlier ones are written first, as far as the writer's budget needs.
+  void add(RowGroup group);
+  // Encodes leaves until none is waiting.
+  void help();
+  // Writes the row groups that are done.
+  void write_encoded();
   void finish();
 
  private:

@@ -1,5 +1,8 @@
-// Gathers batches of any size into row groups, and has them encoded on all cores.
+// Gathers batches of any size into row groups. Where a group ends depends on the records alone, so a file has the same
+// bytes however its records came.
 #include <parquet/exception.h>
+
+#include <ranges>
 
 #include "base/errors.h"
 #include "formats/arrow/bridge.h"
@@ -12,99 +15,112 @@
 namespace treefold {
 namespace {
 
-// A row group ends at the first batch that takes it past this, or past the writer's budget.
+// A row group ends at this many records, or with the one that takes it past the writer's budget.
 constexpr std::size_t kGroupRows = std::size_t{1} << 17;
 
 // Short batches cost more to keep than their values do, so runs of them are joined.
-constexpr std::size_t kShortRows = 256;
+constexpr std::size_t kShortBytesForLeaf = 1024;
 constexpr std::size_t kLongestRun = 128;
 constexpr std::size_t kMostLeavesInRun = 8192;
-
-// Some records, no more than fit a row group.
-struct Part {
-  std::size_t rows = 0;
-  std::size_t bytes = 0;
-  std::vector<Column> leaves;
-};
-
-void cut_into_parts(const Column& records, std::size_t most_bytes, std::vector<Part>& parts) {
-  const std::size_t bytes = value_bytes(records);
-  const std::size_t count = std::min(records.size, 1 + std::max((records.size - 1) / kGroupRows, bytes / most_bytes));
-  if (count == 1) {
-    parts.push_back({records.size, bytes, split_leaves(records)});
-    return;
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    cut_into_parts(slice(records, records.size * i / count, records.size * (i + 1) / count), most_bytes, parts);
-  }
-}
 
 class ParquetWriter : public Writer {
  public:
   explicit ParquetWriter(const Writing& writing)
       : writing_(writing),
         type_(storable_type(writing.type)),
-        encoder_(type_, writing.options.find("compression")),
-        filling_(encoder_.leaf_count()) {}
+        encoder_(type_, writing.options.find("compression"), writing.context),
+        filling_(empty_group()) {}
 
   void begin(OutputStream& output) override { encoder_.begin(output); }
 
   std::function<void()> prepare(const Batch& batch) override {
-    std::vector<Part> parts;
-    cut_into_parts(cast(batch.records, type_, CastMode::exact), budget(), parts);
-    return [this, parts = std::move(parts)]() mutable {
-      for (Part& part : parts) add(std::move(part));
+    Column records = cast(batch.records, type_, CastMode::exact);
+    const std::size_t bytes = value_bytes(records);
+    std::vector<LeafPart> parts;
+    if (!is_short(bytes) && !fills_group(records.size, bytes)) explained([&] { parts = shred(records); });
+    encoder_.help();
+    return [this, records = std::move(records), bytes, parts = std::move(parts)]() mutable {
+      explained([&] {
+        if (fills_group(filling_.rows + records.size, filling_.bytes + bytes)) {
+          add_across_groups(records);
+        } else {
+          add(std::move(records), bytes, std::move(parts));
+        }
+        encoder_.write_encoded();
+      });
     };
   }
 
   void finish() override {
-    if (rows_ != 0) end_group();
-    write_full_groups();
-    encoder_.finish();
+    explained([&] {
+      if (filling_.rows != 0) end_group();
+      encoder_.finish();
+    });
   }
 
  private:
-  [[nodiscard]] std::size_t budget() const { return writing_.context.writer_budget + 1; }
-
-  void add(Part part) {
-    for (std::size_t leaf = 0; leaf < filling_.size(); ++leaf) filling_[leaf].push_back(std::move(part.leaves[leaf]));
-    rows_ += part.rows;
-    bytes_ += part.bytes;
-    short_run_ = part.rows < kShortRows ? short_run_ + 1 : 0;
-    run_rows_ = short_run_ == 0 ? 0 : run_rows_ + part.rows;
-    if (short_run_ >= std::clamp<std::size_t>(kMostLeavesInRun / filling_.size(), 2, kLongestRun)) join_short_run();
-    if (rows_ < kGroupRows && full_bytes_ + bytes_ < budget()) return;
-    end_group();
-    // Few leaves cannot keep all threads busy, so groups wait for each other while two more would fit.
-    const bool has_room = full_bytes_ + (2 * full_bytes_ / full_.size()) < budget();
-    if (!has_room || full_.size() * encoder_.leaf_count() >= writing_.context.threads) write_full_groups();
+  [[nodiscard]] ParquetEncoder::RowGroup empty_group() const {
+    return {.leaves = std::vector<std::vector<LeafPart>>(encoder_.leaf_count())};
+  }
+  [[nodiscard]] bool is_short(std::size_t bytes) const { return bytes < kShortBytesForLeaf * encoder_.leaf_count(); }
+  [[nodiscard]] bool fills_group(std::size_t rows, std::size_t bytes) const {
+    return rows >= kGroupRows || bytes > writing_.context.writer_budget;
   }
 
-  void join_short_run() {
-    for (std::vector<Column>& parts : filling_) {
-      const auto first = parts.end() - static_cast<std::ptrdiff_t>(short_run_);
-      *first = concatenate({std::make_move_iterator(first), std::make_move_iterator(parts.end())});
-      parts.erase(first + 1, parts.end());
+  void add_across_groups(const Column& records) {
+    for (std::size_t begin = 0; begin < records.size;) {
+      const auto ends = std::views::iota(begin + 1, records.size);
+      const std::size_t end = *std::ranges::partition_point(ends, [&](std::size_t row) {
+        return !fills_group(filling_.rows + row - begin, filling_.bytes + value_bytes(records, begin, row));
+      });
+      add(slice(records, begin, end), value_bytes(records, begin, end), {});
+      if (fills_group(filling_.rows, filling_.bytes)) end_group();
+      begin = end;
     }
-    short_run_ = run_rows_ < kShortRows ? 1 : 0;
-    if (short_run_ == 0) run_rows_ = 0;
+  }
+
+  // `parts` are those of the records, if they have been shredded.
+  void add(Column records, std::size_t bytes, std::vector<LeafPart> parts) {
+    filling_.rows += records.size;
+    filling_.bytes += bytes;
+    if (!is_short(bytes)) {
+      end_short_run();
+      add_parts(parts.empty() ? shred(records) : std::move(parts));
+      return;
+    }
+    short_run_.push_back(std::move(records));
+    short_bytes_ += bytes;
+    if (!is_short(short_bytes_)) {
+      end_short_run();
+    } else if (short_run_.size() >= std::clamp<std::size_t>(kMostLeavesInRun / encoder_.leaf_count(), 2, kLongestRun)) {
+      Column joined = concatenate(std::exchange(short_run_, {}));
+      short_run_.push_back(std::move(joined));
+    }
+  }
+
+  void add_parts(std::vector<LeafPart> parts) {
+    for (std::size_t leaf = 0; leaf < parts.size(); ++leaf) filling_.leaves[leaf].push_back(std::move(parts[leaf]));
+  }
+
+  void end_short_run() {
+    if (!short_run_.empty()) add_parts(shred(concatenate(std::exchange(short_run_, {}))));
+    short_bytes_ = 0;
   }
 
   void end_group() {
-    full_.push_back(std::exchange(filling_, ParquetEncoder::RowGroup(filling_.size())));
-    full_bytes_ += bytes_;
-    rows_ = bytes_ = short_run_ = run_rows_ = 0;
+    end_short_run();
+    encoder_.add(std::exchange(filling_, empty_group()));
   }
 
-  void write_full_groups() {
+  // Runs the step, and names the dataset in its faults.
+  void explained(const std::function<void()>& step) const {
     const auto refused = [&](const std::exception& reason) {
       return data_error("unwritable",
                         fmt::format("{} cannot be written as Parquet: {}", writing_.dataset, reason.what()),
                         writing_.span);
     };
-    full_bytes_ = 0;
     try {
-      encoder_.write(std::exchange(full_, {}), writing_.context.threads);
+      step();
     } catch (const BadValue& bad) {
       throw refused(bad);
     } catch (const ArrowFailure& failure) {
@@ -118,13 +134,9 @@ class ParquetWriter : public Writer {
   TypePtr type_;
   ParquetEncoder encoder_;
 
-  std::vector<ParquetEncoder::RowGroup> full_;
-  std::size_t full_bytes_ = 0;
-  ParquetEncoder::RowGroup filling_;
-  std::size_t rows_ = 0;
-  std::size_t bytes_ = 0;
-  std::size_t short_run_ = 0;  // parts at the end of `filling_`
-  std::size_t run_rows_ = 0;
+  ParquetEncoder::RowGroup filling_;  // its rows and bytes include the short run's
+  std::vector<Column> short_run_;
+  std::size_t short_bytes_ = 0;
 };
 
 }  // namespace
