@@ -122,15 +122,14 @@ test("each way to add an array", async ({ designer, folder, page }) => {
   }
 });
 
-test("a joiner, and a form for every kind of step", async ({ designer, folder, page }) => {
+test("a joiner, and a form for every kind of step", async ({ designer, folder }) => {
   folder.take("purchase-orders", "orders.csv", "lines.csv");
   await designer.open();
   await designer.addSource("lines.csv");
   await designer.addSource("orders.csv");
   await designer.pick("Add step", "Joiner");
   await designer.option("Joins").selectOption("Lines");
-  await designer.option("Joins using").fill("order_id");
-  await page.keyboard.press("Enter");
+  await expect(designer.option("Joins using")).toHaveValue("order_id");
   await expect(designer.preview.getByRole("row").nth(1)).toContainText("Harbour Timberplank");
   await designer.picture("joiner");
   for (const kind of "Filter Aggregator Sorter Flatten Extract Modify Pack Rank Router Sequence Union".split(" ")) {

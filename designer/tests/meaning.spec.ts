@@ -194,6 +194,14 @@ test("a field that is dropped on a new lookup becomes its value", async ({ desig
   ]);
 });
 
+test("what is typed after New, Field is its expression", async ({ designer, folder, page }) => {
+  await open(designer, folder, "  Out: {from: Items, fields: [id]}");
+  await designer.pick("New", "Field");
+  await expect(designer.option("Expression")).toBeFocused();
+  await page.keyboard.type("qty * 2");
+  expect((await result(designer, folder))[0]).toEqual({ id: 100, new_field: 4 });
+});
+
 test("a line leads to the field that the engine has bound", async ({ designer, folder, page }) => {
   await open(designer, folder, "  Out: {from: Shop.orders, fields: [a: id, b: name]}");
   for (const [output, incoming] of [

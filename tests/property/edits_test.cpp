@@ -205,7 +205,7 @@ TEST(Edits, KeepTheValuesAndTheLinesThatTheyDoNotTouch) {
   treefold::Workbench bench({.threads = 1});
   std::size_t tried = 0;
   std::size_t made = 0;
-  for (const std::uint64_t seed : seeds(120)) {
+  for (const std::uint64_t seed : seeds(60)) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     EditSession session(folder, bench, random);

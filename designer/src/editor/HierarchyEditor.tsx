@@ -1,5 +1,5 @@
 // Incoming fields on the left, output fields on the right, and lines between them.
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { asOptions, get, type Path } from "../model/data";
 import { dependentsOf, namesOf, partsOf, stepKind } from "../model/graph";
 import { type Incoming, standingsAt } from "../model/incoming";
@@ -69,6 +69,10 @@ export function HierarchyEditor() {
   const [look, setLook] = useState<keyof typeof LOOKS>("schema");
   const steps = namesOf(data, "steps");
   const name = selection[0] === "steps" ? String(selection[1]) : "";
+  const only = name === "" && steps.length === 1 ? steps[0] : undefined;
+  useEffect(() => {
+    if (only) store.set({ selection: ["steps", only] });
+  }, [store, only]);
   const path = ["steps", name];
   const kind = stepKind(asOptions(get(data, path))) ?? "";
   const hasSchema = useTargetSchema(name) !== undefined && kind === "from";

@@ -1,6 +1,7 @@
 import { type DragEvent, type KeyboardEvent, useEffect, useRef, useState } from "react";
 import type { Edit } from "../api/edits";
 import { asList, get, type Options, type Path, same, startsWith, type Value } from "../model/data";
+import { focusInForm } from "../forms/focus";
 import { parentOf } from "../model/fields";
 import { useDesign } from "../store";
 import { IconButton } from "../ui/controls";
@@ -109,7 +110,10 @@ export function OutputPanel({ rows, onDrop }: Props) {
   const newItems = NEW_FIELDS.map(([label, about, value]) => ({
     label,
     about,
-    choose: () => store.apply({ op: "create", path: selection, name: `new_${label.toLowerCase()}`, value }),
+    choose: async () => {
+      await store.apply({ op: "create", path: selection, name: `new_${label.toLowerCase()}`, value });
+      focusInForm(value === "" ? ".expression .cm-content" : "input");
+    },
   }));
 
   // A column that has gone leaves its owner selected.

@@ -1,6 +1,17 @@
 // The form of one item of `fields`: a plain field, or a node with rows of its own.
-import { asText, get, isOptions, type Options, type Path, put, type Value, withKeyRenamed } from "../model/data";
-import { changeItem, holdsFields, kindOf, parentOf, readItem } from "../model/fields";
+import {
+  asText,
+  entriesOf,
+  fromEntries,
+  get,
+  isOptions,
+  type Options,
+  type Path,
+  put,
+  type Value,
+  withKeyRenamed,
+} from "../model/data";
+import { changeItem, holdsFields, itemsOf, kindOf, parentOf, readItem } from "../model/fields";
 import { definition, NODE_KINDS } from "../model/schema";
 import { useDesign } from "../store";
 import { DraftInput, Select } from "../ui/controls";
@@ -93,7 +104,19 @@ function SiblingAggregate({ path, value, onChange }: { path: Path; value: string
 
 function withKind(options: Options, old: string, kind: string): Options {
   const next = old in options ? withKeyRenamed(options, old, kind) : { [kind]: "$parent", ...options };
-  return { ...next, key: kind === "map" ? (next.key ?? "") : undefined };
+  const key = kind === "map" ? (next.key ?? "") : undefined;
+  // A lookup gives one value, and a struct has fields.
+  const first = asText(readItem(itemsOf(next)[0]).options.value);
+  if (kind === "lookup") return { ...next, key, fields: undefined, except: undefined, value: next.value ?? first };
+  if (kind !== "struct" || next.value === undefined) return { ...next, key };
+  return { ...next, key, value: undefined, fields: next.value ? [{ value: next.value }] : [] };
+}
+
+/** The parent's own row needs no link, and takes no option for rows but a filter. */
+function withSource(options: Options, kind: string, source: Value | undefined): Options {
+  const dropped = source === "$parent" ? [...ROW_OPTIONS, ...OTHER_ROW_OPTIONS] : [];
+  const kept = entriesOf(options).filter(([key]) => ["where", "checks"].includes(key) || !dropped.includes(key));
+  return { ...fromEntries(kept), [kind]: source };
 }
 
 export function FieldForm({ path }: { path: Path }) {
@@ -156,7 +179,7 @@ export function FieldForm({ path }: { path: Path }) {
               label="Source"
               value={options[kind] ?? "$parent"}
               path={[...own, kind]}
-              onChange={(next) => set(kind, next)}
+              onChange={(next) => store.edit((data) => changeItem(data, path, (old) => withSource(old, kind, next)))}
               canInherit
             />
           </div>

@@ -8,6 +8,10 @@ export const isFocusLost = () => document.activeElement?.matches("body, .view") 
 export const focusFirstIn = (element: Element | null | undefined) =>
   element?.querySelector<HTMLElement>(CONTROLS)?.focus();
 
+/** Once the form of what has just been selected is drawn. */
+export const focusInForm = (control: string) =>
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(`.inspector ${control}`)?.focus());
+
 let isNextWanted = false;
 
 /** For the form of a part that is about to be added. */

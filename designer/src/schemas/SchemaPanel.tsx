@@ -1,6 +1,7 @@
 // The output of a step in the shape of its target's schema.
 import { type DragEvent, type KeyboardEvent, type RefObject, useEffect, useRef, useState } from "react";
 import type { OutputRow } from "../editor/rows";
+import { focusInForm } from "../forms/focus";
 import { same } from "../model/data";
 import type { Incoming } from "../model/incoming";
 import { useDesign } from "../store";
@@ -88,7 +89,7 @@ function StepSchema({ step, rows, dragged }: Props) {
     .filter((one) => one.match);
   const writeExpression = async (member: Member) => {
     await change((edits) => edits.write(member, ""));
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(".inspector .expression .cm-content")?.focus());
+    focusInForm(".expression .cm-content");
   };
   const unmap = ({ output, parent }: Member) => {
     const row = output?.row;

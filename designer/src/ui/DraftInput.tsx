@@ -25,8 +25,11 @@ export function DraftInput({ label, value, onChange, ...rest }: Props) {
       value={draft?.text ?? value}
       onChange={(event) => drafts.type(id, event.target.value)}
       onBlur={() => void drafts.commit(id)}
-      onKeyDown={({ key, nativeEvent }) => {
+      onKeyDown={(event) => {
+        const { key, nativeEvent } = event;
         if (nativeEvent.isComposing) return;
+        // The key must not also press whatever gets the focus next.
+        if (key === "Enter") event.preventDefault();
         if (key === "Enter") void drafts.commit(id);
         if (key === "Escape") drafts.discard(id);
       }}

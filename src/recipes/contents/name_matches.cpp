@@ -87,14 +87,14 @@ struct ScopeSlots {
 
 class NameMatcher {
  public:
-  NameMatcher(std::string record, bool is_xml, const GivenField& step, std::span<const Dataset> inputs)
+  NameMatcher(std::string record, bool is_xml, std::span<const Dataset> inputs)
       : record_(std::move(record)), is_xml_(is_xml) {
     for (const Dataset& input : inputs)
       add_values(rows_, rows_.emplace_back(NamePath{input.name}), *input.type, {input.name});
-    note_used(step);
   }
 
   void match_record(const MemberSlot& record) {
+    note_used(*record.given, record.shown);
     std::vector<const RowSet*> own = rows_of(*record.given);
     if (own.empty() || record.given->fields.empty()) {
       // A step without fields gets the source of its first.
@@ -122,9 +122,14 @@ class NameMatcher {
     std::tuple<int, std::size_t, std::size_t, std::size_t, std::size_t> rank;
   };
 
-  void note_used(const GivenField& given) {
+  // What only feeds a field that the schema lacks is still to be had.
+  void note_used(const GivenField& given, const ShownMember& member) {
     used_.insert(given.from.begin(), given.from.end());
-    for (const GivenField& inner : given.fields) note_used(inner);
+    if (!member.is_object()) return;
+    const std::vector<const GivenField*> inner = given_for_members(*member.shape, &given, is_xml_);
+    for (std::size_t i = 0; i < inner.size(); ++i) {
+      if (inner[i] != nullptr) note_used(*inner[i], ShownMember(member.shape->members[i]));
+    }
   }
 
   [[nodiscard]] std::vector<const RowSet*> rows_of(const GivenField& node) const {
@@ -310,7 +315,7 @@ class NameMatcher {
 
 std::vector<NameMatch> match_names(const SchemaMember& record, bool is_xml, const GivenField& step,
                                    std::span<const Dataset> inputs) {
-  NameMatcher matcher(record.name, is_xml, step, inputs);
+  NameMatcher matcher(record.name, is_xml, inputs);
   matcher.match_record({.shown = ShownMember(record), .given = &step});
   return std::move(matcher.matches);
 }

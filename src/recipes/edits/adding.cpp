@@ -62,7 +62,12 @@ class Adder {
   MappingPath append(const MappingPath& path, const std::string& name, Yaml value, bool replaces) {
     Yaml& node = node_at(editor_->root(), path);
     const std::vector<Item> items = items_of(node);
-    const auto same = std::ranges::find(items, name, &Item::name);
+    auto same = std::ranges::find(items, name, &Item::name);
+    // The same copy, whose name a schema spells otherwise.
+    const auto is_misspelt = [&](const Item& item) {
+      return equal_ignoring_case(item.name(), name) && value.is_scalar() && item.value->text.value == value.text.value;
+    };
+    if (same == items.end()) same = std::ranges::find_if(items, is_misspelt);
     std::size_t index = same - items.begin();
     if (replaces) editor_->rules.redefined = path[1];
     if (replaces && same != items.end()) {

@@ -53,6 +53,7 @@ struct BoundNode {
   std::vector<BoundOutput> outputs;
   Serial copy = kNoSerial;  // as above
   bool is_plain_struct = false;
+  bool is_distinct = false;
 };
 
 struct BoundDataset {

@@ -96,6 +96,12 @@ void Editor::apply(const MappingEdit& edit) {
   if (!before || !keeps_meaning) return;
 
   tree_.spell_out();
+  try {
+    parse_mapping(*mapping_, tree_.root());
+  } catch (const Error&) {
+    // The page shows an error in the mapping's head, and nothing can be bound until it is mended.
+    if (edit.op == MappingEdit::Op::put && edit.path.front() != "steps") return tree_.abbreviate();
+  }
   Kept kept = keep_meaning(*before, tree_, rules, [&] {
     tree_.number();
     return bind_tree(*mapping_, tree_.root(), *memory_);

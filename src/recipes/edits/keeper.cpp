@@ -131,6 +131,18 @@ class Keeper {
     });
   }
 
+  // An error that is told at another place, as a loop is, may come of a name that the binder did not get to.
+  [[nodiscard]] bool has_lost_its_name(Serial serial, const Mention& mention) const {
+    if (mention.references.empty() || !mention.tried.empty() || !told_now(serial, mention).empty()) return false;
+    const std::string& name = mention.references.back()->address.back();
+    const auto is_renamed = [&](const auto& names) {
+      return (name == names.first || name.ends_with("." + names.first));
+    };
+    if (std::ranges::none_of(rules_->new_names, is_renamed)) return false;
+    const std::vector<std::string> all = spellings_of(*mention.references.back(), mention.written, *before_, after_);
+    return !all.empty() && std::ranges::count(all, mention.written) == 0;
+  }
+
   const NewNames& names() {
     if (!names_) {
       names_ = new_names(*before_, after_);
@@ -174,7 +186,7 @@ class Keeper {
     for (auto& [serial, scalar] : scalars_) {
       if (!new_findings(serial).empty()) add_plain_mentions(scalar);
       for (auto& [offset, mention] : scalar.mentions) {
-        if (is_wrong(serial, mention)) {
+        if (is_wrong(serial, mention) || has_lost_its_name(serial, mention)) {
           wrong.emplace_back(&scalar, &mention);
           mention.was_wrong = true;
         } else if (mention.was_wrong && !told_now(serial, mention).empty()) {
@@ -211,6 +223,10 @@ class Keeper {
     for (const auto& [offset, mention] : scalar.mentions) {
       if (changes_.size() > earlier || !is_wrong(serial, mention)) continue;
       const std::vector<const Reference*> now = told_now(serial, mention);
+      if (now.empty() && scalar.place.path.front() == "targets") {
+        add_change(where + " would have nothing to write", serial);
+        continue;
+      }
       const std::string was = mention.references.empty() ? "" : describe_reference(*mention.references.back());
       const std::string is = now.empty() ? "nothing" : describe_reference(*now.back());
       add_change(
@@ -222,7 +238,7 @@ class Keeper {
     const auto rows_of = [&](const Bindings& bindings) {
       return meanings_of(bindings, references_in(bindings, serial, /*are_rows=*/true));
     };
-    if (changes_.size() == earlier && !has_failed(scalar) && !rows_of(*before_).empty() &&
+    if (changes_.size() == earlier && !rules_->rows_stay && !has_failed(scalar) && !rows_of(*before_).empty() &&
         rows_of(*before_) != rows_of(after_)) {
       add_change(scalar.place.is_key
                      ? fmt::format("`limit` of {} would count other rows", where)

@@ -15,6 +15,7 @@ struct Change {
 struct KeepingRules {
   bool unions_may_change = false;  // a union's columns may gain and lose inputs
   bool fields_may_go = true;
+  bool rows_stay = false;  // a node gains a source, and yet has the rows that it had
   std::string unfinished;  // a step whose errors the user sees, and is about to mend
   std::string redefined;   // a step whose own fields are meant to get other values
   NewNames new_names;      // those that the edit itself gives

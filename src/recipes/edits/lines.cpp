@@ -46,23 +46,6 @@ void repair(Editor& editor, Yaml& step, Yaml& input, const std::string& dataset,
   if (!gone.empty()) editor.note(fmt::format("{} takes the place of {}.", dataset, gone));
 }
 
-// Where `*` copies the fields of all sources, the new one's must not clash with those that are there.
-void leave_out_clashes(Editor& editor, const MappingPath& path, const std::string& dataset, const Words& taken) {
-  Yaml& step = node_at(editor.root(), path);
-  const auto copies_all = [](const Item& item) { return item.value->text.value == "*"; };
-  if (step.find("fields") != nullptr && std::ranges::none_of(items_of(step), copies_all)) return;
-  Words clashes;
-  for (const std::string& name : editor.bindings().type_at({dataset})->field_names()) {
-    const auto is_shared = [&](const Yaml& key) { return key.text.value == spell_words({{name}}); };
-    if (std::ranges::count(taken, name) == 0 ||
-        std::ranges::any_of(list_of(list_of(step, "join").back(), "using"), is_shared))
-      continue;
-    clashes.push_back(spell_words({{dataset_word(editor.bindings(), dataset), name}}));
-    append_to(step, "except", new_scalar(clashes.back()));
-  }
-  if (!clashes.empty()) editor.note(fmt::format("Left out, since their names are taken: {}.", join(clashes, ", ")));
-}
-
 void connect_target(Editor& editor, const MappingEdit& edit) {
   if (entry_of(section_of(editor.root(), "targets"), edit.dataset) != nullptr)
     throw refused_edit(edit.dataset + " has a target already", "Add target gives it another file");
@@ -114,9 +97,7 @@ void connect_dataset(Editor& editor, const MappingEdit& edit) {
   } else if (kind == "union") {
     append_to(step, kind, new_scalar(spelt));
   } else if (kind == "from") {
-    const Words taken = names_in(editor, edit.path);
-    join_rows(editor, edit.path, {edit.dataset}, join_kind);
-    leave_out_clashes(editor, edit.path, edit.dataset, taken);
+    join_dataset(editor, edit.path, edit.dataset, join_kind);
   } else {
     editor.ask(fmt::format("{} reads one dataset, and would no longer read {}", edit.path[1], text_of(step, kind)));
     set_option(step, kind, new_scalar(spelt));

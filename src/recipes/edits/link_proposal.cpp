@@ -21,6 +21,7 @@ FoundLink find_foreign_key(const LinkSide& keyed, const LinkSide& pointing) {
   FoundLink found{.reason = link.reason, .is_by_name = link.is_by_name};
   for (const auto& [own, parents] : link.keys)
     found.keys.emplace_back(tables.back().columns[own].field.name, tables.front().columns[parents].field.name);
+  found.is_one_row = !tables.front().columns[link.keys.front().parents].repeats;
   return found;
 }
 
@@ -30,6 +31,7 @@ FoundLink find_link_either_way(const LinkSide& parent, const LinkSide& child, bo
   FoundLink likely = find_foreign_key(parent, child);
   FoundLink other = find_foreign_key(child, parent);
   for (auto& [parents, own] : other.keys) std::swap(parents, own);
+  likely.is_one_row = other.is_one_row && other.keys == likely.keys;
   if (expects_one_row) std::swap(likely, other);
   const bool is_better = !other.keys.empty() && (likely.keys.empty() || (other.is_by_name && !likely.is_by_name));
   return is_better ? other : likely;

@@ -1,5 +1,7 @@
 #include "recipes/edits/meaning.h"
 
+#include <ranges>
+
 #include "base/strings.h"
 
 namespace treefold::edits {
@@ -119,7 +121,28 @@ class Tracer {
     std::string rows = fmt::format("rows of {}", node.key);
     for (const Standing& standing : node.standings)
       rows += fmt::format(", {}/{} {}", standing.source, standing.levels.size(), of_rows(standing.levels.back()));
+    if (!node.is_distinct) return rows;
+    // Which rows are equal depends on all of their fields, in whichever order.
+    Meaning fields;
+    for (const BoundOutput& output : node.outputs) {
+      const Reference* copied = output.copied ? &*output.copied : reference_in(output.copy);
+      fields.merge(copied != nullptr ? of_reference(*copied) : own_value(output.item, {}));
+    }
+    for (const std::string& field : fields) rows += field;
     return rows;
+  }
+
+  // `flatten` expands the arrays on the way to its columns.
+  std::string of_arrays(const BoundDataset& flat) {
+    std::set<FieldAddress> arrays;
+    for (FieldAddress place : flat.cells | std::views::values) {
+      for (; place.size() > 1; place.pop_back()) {
+        if (const TypePtr type = bindings_->type_at(place); type && type->is_list()) arrays.insert(place);
+      }
+    }
+    Meaning all;
+    for (const FieldAddress& array : arrays) all.merge(of_field(array));
+    return join(Words(all.begin(), all.end()), " ");
   }
 
   std::string of_rows(const FieldAddress& rows) {
@@ -128,6 +151,7 @@ class Tracer {
     if (const auto known = rows_.find(rows); known != rows_.end()) return known->second;
     const auto node = bindings_->nodes.find(dataset->second.owner);
     std::string text = dataset->second.has_routes ? of_rows(dataset->second.rows) : "";
+    if (!dataset->second.items.empty()) text += of_arrays(dataset->second);
     if (node != bindings_->nodes.end()) text = of_rows(node->second);
     // Hashed, since a step may read another twice, and the text would double with each.
     return rows_[rows] = std::to_string(std::hash<std::string>()(text + *of_field(rows).begin()));

@@ -1,5 +1,6 @@
 // Adding, deleting, renaming and reshaping whole sources, steps and targets.
 #include "base/strings.h"
+#include "formats/xlsx/xlsx.h"
 #include "recipes/edits/editor.h"
 
 namespace treefold::edits {
@@ -26,6 +27,21 @@ void keep_table_names(Editor& editor, const std::string& old) {
     if (step.find("unnest") != nullptr && step.find("name") == nullptr &&
         std::ranges::any_of(editor.bindings().reads, writes_it))
       set_option(step, "name", new_scalar(read.dataset));
+  }
+}
+
+// A target's table or sheet has its dataset's name, unless it is given one.
+void keep_target_names(Editor& editor, const std::string& old) {
+  Yaml* targets = option_of(editor.root(), "targets");
+  for (Yaml& place : targets != nullptr ? list_of(*targets, old) : std::span<Yaml>()) {
+    const std::string path = place.is_map() ? text_of(place, "path") : place.text.value;
+    const bool is_workbook = text_of(place, "format") == "xlsx" || ascii_upper(path).ends_with(".XLSX");
+    const std::string key = is_workbook ? "sheet" : "table";
+    if ((!is_workbook && place.find("database") == nullptr) || place.find(key) != nullptr) continue;
+    if (!editor.bindings().datasets.contains(old)) continue;  // its outputs have names of their own
+    if (!place.is_map()) place = new_map({{"path", place}}, /*is_flow=*/true);
+    set_option(place, key, new_scalar(is_workbook ? nearest_sheet_name(old) : old));
+    editor.note(fmt::format("Its {} keeps the name {}.", key, old));
   }
 }
 
@@ -63,6 +79,7 @@ void rename_part(Editor& editor, const MappingEdit& edit) {
   if (edit.path[0] == "targets") reason = "a target has the name of its dataset";
   if (reason != nullptr) throw refused_edit(fmt::format("'{}' cannot be renamed to '{}': {}", old, edit.name, reason));
   keep_table_names(editor, old);
+  keep_target_names(editor, old);
   part_at(editor.root(), edit.path).key.value = edit.name;
   editor.rules.new_names = {{old, edit.name}};
   editor.focus({edit.path[0], edit.name});

@@ -1,6 +1,7 @@
 // What a form does: it sets one option, or takes it away.
 #include "base/strings.h"
-#include "recipes/edits/editor.h"
+#include "recipes/edits/definitions.h"
+#include "recipes/edits/rows.h"
 #include "recipes/splice/splice.h"
 
 namespace treefold::edits {
@@ -70,6 +71,45 @@ class Putter {
   std::optional<Yaml> value_;
 };
 
+// Whoever gives a field another expression, or a node another dataset, means its values to change.
+void note_what_is_meant(Editor& editor, const MappingPath& path, Yaml& old_root) {
+  const std::map<Serial, ScalarPlace> old = scalars_in(old_root);
+  const std::vector<Yaml*> inputs = inputs_of(part_at(editor.root(), path).value);
+  for (const auto& [serial, scalar] : scalars_in(editor.root())) {
+    const auto told = editor.bindings().references.find(serial);
+    if (told == editor.bindings().references.end() || !old.contains(serial) ||
+        old.at(serial).text->value == scalar.text->value)
+      continue;
+    const Reference& reference = told->second;
+    if (scalar.is_key && reference.kind == Reference::Kind::rows) continue;
+    const bool is_input = std::ranges::any_of(inputs, [&](const Yaml* input) { return &input->text == scalar.text; });
+    editor.keeps_meaning &= is_input;
+    editor.asks &= is_input && !find_word(scalar.text->value, reference.address.front()).empty();
+  }
+}
+
+// A join whose dataset has just been chosen gets its condition, as if a line had been drawn.
+void link_new_joins(Editor& editor, const MappingPath& path, Yaml& old_root) {
+  const std::map<Serial, ScalarPlace> old = scalars_in(old_root);
+  std::vector<MappingPath> nodes;
+  each_node(part_at(editor.root(), path).value, {path[0], path[1]}, [&](Yaml& node, const MappingPath& inside) {
+    const std::span<Yaml> joins = list_of(node, "join");
+    if (joins.empty() || joins.back().entries.size() != 1 || joins.back().find("cross") != nullptr) return;
+    const Text& source = joins.back().entries.front().value.text;
+    const auto before = old.find(serial_of(source.span));
+    const bool is_new = before == old.end() || before->second.text->value != source.value;
+    if (is_new && editor.bindings().datasets.contains(source.value))
+      nodes.emplace_back(inside.begin(), inside.end() - (inside.size() > 2 ? 1 : 0));
+  });
+  for (const MappingPath& node : nodes) {
+    Yaml& options = node_at(editor.root(), node);
+    const YamlEntry join = list_of(options, "join").back().entries.front();
+    list_of(options, "join").size() == 1 ? erase_option(options, "join") : option_of(options, "join")->items.pop_back();
+    editor.rebind();
+    join_dataset(editor, node, join.value.text.value, join.key.value);
+  }
+}
+
 void unquote(Yaml& yaml) {
   yaml.text.quoted = false;
   std::ranges::for_each(yaml.items, unquote);
@@ -89,23 +129,19 @@ std::optional<Yaml> value_of(const MappingEdit& edit) {
 }
 
 void put_value(Editor& editor, const MappingEdit& edit) {
+  Yaml old_root = editor.root();
   Putter(edit.path, value_of(edit)).put_in(editor.root());
+  const std::string& section = edit.path.front();
+  const bool is_definition = section == "params" || section == "functions";
+  if (editor.keeps_meaning && is_definition) return follow_definitions(std::move(old_root), editor.root());
   // A source that is read in another way has other fields, as it is meant to.
-  editor.keeps_meaning &= edit.path.size() > 1 && edit.path.front() == "steps";
+  editor.keeps_meaning &=
+      edit.path.size() > 1 && section == "steps" && editor.root().find("steps")->find(edit.path[1]) != nullptr;
   if (!editor.keeps_meaning) return;
   editor.rules = {.unions_may_change = true, .unfinished = edit.path[1], .redefined = edit.path[1]};
-
-  // Whoever gives a field another expression, or a node another source, means its values to change.
-  Yaml old_root = editor.bindings().root;
-  const std::map<Serial, ScalarPlace> old = scalars_in(old_root);
-  for (const auto& [serial, scalar] : scalars_in(editor.root())) {
-    const auto reference = editor.bindings().references.find(serial);
-    if (reference == editor.bindings().references.end() || old.at(serial).text->value == scalar.text->value) continue;
-    if (scalar.is_key && reference->second.kind == Reference::Kind::rows) continue;
-    editor.asks = false;
-    const auto is_it = [&](const Yaml* input) { return serial_of(input->span()) == serial; };
-    editor.keeps_meaning &= std::ranges::any_of(inputs_of(part_at(editor.root(), edit.path).value), is_it);
-  }
+  note_what_is_meant(editor, edit.path, old_root);
+  if (editor.keeps_meaning && old_root.find("steps")->find(edit.path[1]) != nullptr)
+    link_new_joins(editor, edit.path, old_root);
 }
 
 }  // namespace treefold::edits

@@ -147,6 +147,7 @@ void Recorder::outputs(const Viewpoint& view) {
   const Scope& scope = *view.scope;
   BoundNode& node = bindings_->nodes[scope.label];
   node.copy = copied_scalar(scope.node->value);
+  node.is_distinct = scope.node->distinct;
   node.outputs.clear();
   for (const OutputField& output : scope.outputs) {
     BoundOutput& bound = node.outputs.emplace_back(output.name, serial_of(output.span));

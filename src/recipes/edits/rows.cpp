@@ -27,6 +27,7 @@ std::string qualified(const Bindings& bindings, const Standing& standing, const 
 struct Tie {
   FieldAddress parent;
   std::vector<std::pair<std::string, std::string>> keys;  // the column of the new dataset, and the parent's
+  bool is_one_row = false;
 };
 
 // To the nearest rows in sight whose names point to the dataset, or the other way round; or else by values alone.
@@ -41,7 +42,7 @@ Tie find_tie(Editor& editor, const MappingPath& node, const std::string& dataset
       FoundLink found = find_link_either_way({name, editor.sample(level)}, own, is_one_row);
       if (found.keys.empty() || (!best.keys.empty() && !found.is_by_name)) continue;
       best = std::move(found);
-      tie = {level, best.keys};
+      tie = {level, best.keys, best.is_one_row};
     }
   }
   Words pairs;
@@ -77,6 +78,53 @@ void go_deeper(Editor& editor, const MappingPath& path, Serial source, const Fie
   }
   editor.note(fmt::format("{} now has a row for each element of {}, and none where there is no element.",
                           is_nested(path) ? item_at(editor.root(), path).name() : path[1], spelt));
+}
+
+// Where `*` copies the fields of all sources, the new one's must not clash with those that are there.
+void leave_out_clashes(Editor& editor, const MappingPath& path, const std::string& dataset, const Words& taken) {
+  Yaml& step = node_at(editor.root(), path);
+  const auto copies_all = [](const Item& item) { return item.value->text.value == "*"; };
+  if (step.find("fields") != nullptr && std::ranges::none_of(items_of(step), copies_all)) return;
+  Words clashes;
+  for (const std::string& name : editor.bindings().type_at({dataset})->field_names()) {
+    const auto is_shared = [&](const Yaml& key) { return key.text.value == spell_words({{name}}); };
+    if (std::ranges::count(taken, name) == 0 ||
+        std::ranges::any_of(list_of(list_of(step, "join").back(), "using"), is_shared))
+      continue;
+    clashes.push_back(spell_words({{dataset_word(editor.bindings(), dataset), name}}));
+    append_to(step, "except", new_scalar(clashes.back()));
+  }
+  if (!clashes.empty()) editor.note(fmt::format("Left out, since their names are taken: {}.", join(clashes, ", ")));
+}
+
+Words join_rows(Editor& editor, const MappingPath& node, const FieldAddress& rows, const std::string& kind) {
+  const std::vector<Sight> sights = sights_of(editor, node);
+  const bool is_beside = rows.size() > 1 && sight_of(editor, node, {rows.front()});
+  const Tie tie = is_beside ? Tie() : find_tie(editor, node, rows.front(), /*is_one_row=*/false);
+  Yaml join = new_map({{is_beside ? "cross" : kind, new_scalar(spell_source(editor.bindings(), rows))}}, true);
+  const bool is_simple = rows.size() == 1 && std::ranges::count(sights, node, &Sight::node) == 1 &&
+                         sights.front().standing.levels.back() == tie.parent;
+  Words conditions;
+  for (const auto& [own, parents] : tie.keys) {
+    if (is_simple && own == parents) {
+      append_to(join, "using", new_scalar(spell_name(own)));
+    } else if (const std::optional<Sight> sight = sight_of(editor, node, tie.parent)) {
+      conditions.push_back(fmt::format("{} = {}", spell_words({{dataset_word(editor.bindings(), rows[0]), own}}),
+                                       qualified(editor.bindings(), sight->standing, field_in(tie.parent, parents))));
+    }
+  }
+  if (!conditions.empty()) set_option(join, "condition", new_scalar(treefold::join(conditions, " AND ")));
+  append_to(node_at(editor.root(), node), "join", std::move(join));
+  const std::string name = treefold::join(rows, ".");
+  if (is_beside) {
+    editor.note(fmt::format("Each element of {} meets each row so far.", name));
+  } else if (tie.is_one_row && rows.size() == 1) {
+    editor.note(fmt::format("{} is joined, with one row at most for each.", name));
+    editor.rules.rows_stay = kind == "left";
+  } else {
+    editor.note(fmt::format("{} is joined, so a row now comes once for each of its matches there.", name));
+  }
+  return rows.size() == 1 ? own_columns(tie) : Words();
 }
 
 }  // namespace
@@ -176,27 +224,10 @@ Words stand_on(Editor& editor, const MappingPath& node, const FieldAddress& rows
   return rows.size() == 1 ? own_columns(tie) : Words();
 }
 
-Words join_rows(Editor& editor, const MappingPath& node, const FieldAddress& rows, const std::string& kind) {
-  const std::vector<Sight> sights = sights_of(editor, node);
-  const bool is_beside = rows.size() > 1 && sight_of(editor, node, {rows.front()});
-  const Tie tie = is_beside ? Tie() : find_tie(editor, node, rows.front(), /*is_one_row=*/false);
-  Yaml join = new_map({{is_beside ? "cross" : kind, new_scalar(spell_source(editor.bindings(), rows))}}, true);
-  const bool is_simple = rows.size() == 1 && std::ranges::count(sights, node, &Sight::node) == 1 &&
-                         sights.front().standing.levels.back() == tie.parent;
-  Words conditions;
-  for (const auto& [own, parents] : tie.keys) {
-    if (is_simple && own == parents) {
-      append_to(join, "using", new_scalar(spell_name(own)));
-    } else if (const std::optional<Sight> sight = sight_of(editor, node, tie.parent)) {
-      conditions.push_back(fmt::format("{} = {}", spell_words({{dataset_word(editor.bindings(), rows[0]), own}}),
-                                       qualified(editor.bindings(), sight->standing, field_in(tie.parent, parents))));
-    }
-  }
-  if (!conditions.empty()) set_option(join, "condition", new_scalar(treefold::join(conditions, " AND ")));
-  append_to(node_at(editor.root(), node), "join", std::move(join));
-  editor.note(fmt::format(fmt::runtime(is_beside ? "Each element of {} meets each row so far." : "{} is joined."),
-                          treefold::join(rows, ".")));
-  return rows.size() == 1 ? own_columns(tie) : Words();
+void join_dataset(Editor& editor, const MappingPath& node, const std::string& dataset, const std::string& kind) {
+  const Words taken = names_in(editor, node);
+  join_rows(editor, node, {dataset}, kind);
+  if (kind != "semi" && kind != "anti") leave_out_clashes(editor, node, dataset, taken);
 }
 
 Words reach(Editor& editor, const MappingPath& node, const FieldAddress& rows) {

@@ -30,8 +30,10 @@ std::string qualified_wildcard(Editor& editor, const MappingPath& node, const st
 // These give the columns of `rows` that link them, which the output does not need again.
 // Makes `rows` the source of a nested node, tied to its parent.
 Words stand_on(Editor& editor, const MappingPath& node, const FieldAddress& rows);
-Words join_rows(Editor& editor, const MappingPath& node, const FieldAddress& rows, const std::string& kind);
 // Gives the node these rows in whichever way suits it, unless it sees them.
 Words reach(Editor& editor, const MappingPath& node, const FieldAddress& rows);
+
+// A `*` of the node then copies its fields too, as far as their names are free.
+void join_dataset(Editor& editor, const MappingPath& node, const std::string& dataset, const std::string& kind);
 
 }  // namespace treefold::edits

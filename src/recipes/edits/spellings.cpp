@@ -86,8 +86,10 @@ NewNames new_names(const Bindings& before, const Bindings& after) {
     for (FieldAddress field : fields_in(before, name)) {
       const FieldAddress old = field;
       field.front() = *now;
-      if (!after.type_at(field) && after.type_at({field.begin(), field.end() - 1}))
-        names.emplace(old.back(), same_fields(old, before, *now, after).front().back());
+      if (after.type_at(field) || !after.type_at({field.begin(), field.end() - 1})) continue;
+      const FieldAddress moved = same_fields(old, before, *now, after).front();
+      names.emplace(old.back(), moved.back());
+      names.emplace(spell_words(std::span(old).subspan(1)), spell_words(std::span(moved).subspan(1)));
     }
   }
   std::erase_if(names, [](const auto& pair) { return pair.first == pair.second; });

@@ -5,7 +5,7 @@
 
 namespace treefold::edits {
 
-// Of datasets and fields, from the old name to the new.
+// Of datasets and fields, from the old name or path to the new.
 using NewNames = std::set<std::pair<std::string, std::string>>;
 
 NewNames new_names(const Bindings& before, const Bindings& after);

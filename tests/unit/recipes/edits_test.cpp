@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/strings.h"
@@ -63,6 +64,77 @@ TEST_F(EditsTest, AJoinThatRepeatsRowsAsksAboutTheTotalsOfLaterSteps) {
   EXPECT_EQ(question("  A: {from: Customers, fields: [id]}\n  B: {from: A, fields: [n: COUNT(*)]}\n",
                      {.op = EditOp::add, .path = {"steps", "A"}, .field = {"Orders", "price"}}),
             "'COUNT(*)' in B.n would run over other rows");
+}
+
+TEST_F(EditsTest, AJoinToOneRowAsksNothing) {
+  EXPECT_EQ(question("  A: {from: Orders, group_by: name, fields: [n: COUNT(*)]}\n",
+                     {.op = EditOp::add, .path = {"steps", "A"}, .field = {"Customers", "name"}}),
+            "");
+}
+
+TEST_F(EditsTest, FieldsThatDecideTheRowsAskAboutLaterTotals) {
+  scratch_.write("orders.csv", "id,name\n1,a\n");
+  const std::string total = "  B: {from: F, fields: [n: COUNT(*)]}\n";
+  EXPECT_EQ(question("  F: {from: Orders, fields: [id, name], distinct: true}\n" + total,
+                     {.op = EditOp::remove, .path = {"steps", "F", "fields", "0"}}),
+            "'COUNT(*)' in B.n would run over other rows");
+  EXPECT_EQ(question("  A: {from: Orders, fields: [id, parts: \"SPLIT(name, ',')\"]}\n  F: {flatten: A}\n" + total,
+                     {.op = EditOp::remove, .path = {"steps", "F"}, .column = {"parts"}}),
+            "'COUNT(*)' in B.n would run over other rows");
+}
+
+TEST_F(EditsTest, AnOuterSourceAsksAboutTheNamesThatItTakesOver) {
+  EXPECT_EQ(question("  A: {from: Customers, fields: [id, all: {array: Orders, link: {customer_id: id}}]}\n"
+                     "  B: {from: A.all, fields: [id]}\n",
+                     {.path = {"steps", "B", "from"}, .value = "A"}),
+            "'id' in `fields` of B would mean A.id, and no longer A.all.id");
+}
+
+TEST_F(EditsTest, ARenamedStepGoesOnWritingToItsTable) {
+  EXPECT_EQ(
+      steps_after("  A: {from: Orders}\ntargets:\n  A: [{database: 'sqlite:a.db'}, a.xlsx, a.csv]\n",
+                  {.op = EditOp::rename, .path = {"steps", "A"}, .name = "B"}),
+      "  B: {from: Orders}\ntargets:\n  B: [{database: 'sqlite:a.db', table: A}, {path: a.xlsx, sheet: A}, a.csv]\n");
+}
+
+TEST_F(EditsTest, ANewNameIsFollowedWhereTheOldOneWouldMakeALoop) {
+  const auto steps = [](const std::string& name) {
+    return fmt::format(R"(  A:
+    from: Customers
+    fields:
+      - all: {{array: Orders, link: {{customer_id: id}}, fields: [{0}: price * 2, vat: {0} / 5]}}
+      - total: SUM(all.{0})
+)",
+                       name);
+  };
+  EXPECT_EQ(
+      steps_after(steps("total"),
+                  {.op = EditOp::rename, .path = {"steps", "A", "fields", "0", "all", "fields", "0"}, .name = "net"}),
+      steps("net"));
+}
+
+TEST_F(EditsTest, APathFollowsAFieldThatMoves) {
+  EXPECT_EQ(
+      steps_after("  A: {from: Orders, fields: [name, info: {fields: [id]}]}\n  F: {flatten: A, fields: [name]}\n",
+                  {.op = EditOp::move, .path = {"steps", "A", "fields", "0"}, .to = {"steps", "A", "fields", "1"}}),
+      "  A: {from: Orders, fields: [info: {fields: [id, name]}]}\n  F: {flatten: A, fields: [info.name]}\n");
+}
+
+TEST_F(EditsTest, TheUsesOfAParamAFunctionAndAnArgumentFollowThem) {
+  const auto steps = [](const char* param, const char* function, const char* argument) {
+    return fmt::format(R"(  A: {{from: Orders, where: "{1}(price) > $${0} AND name != '$$min'"}}
+params: {{{0}: 1}}
+functions: {{{1}: {{args: [{2}], value: {2} * 2}}}}
+targets: {{A: "out/${{{0}}}.csv"}}
+)",
+                       param, function, argument);
+  };
+  const std::string old = steps("min", "twice", "x");
+  EXPECT_EQ(steps_after(old, {.path = {"params"}, .value = "{least: 1}"}), steps("least", "twice", "x"));
+  EXPECT_EQ(steps_after(old, {.path = {"functions"}, .value = "{both: {args: [x], value: x * 2}}"}),
+            steps("min", "both", "x"));
+  EXPECT_EQ(steps_after(old, {.path = {"functions", "twice", "args", "0"}, .value = "n"}), steps("min", "twice", "n"));
+  EXPECT_NE(question(old, {.path = {"params"}}), "");
 }
 
 TEST_F(EditsTest, AStepWithAnErrorIsNotPassedOverInSilence) {
