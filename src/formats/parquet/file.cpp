@@ -113,6 +113,10 @@ ParquetFile::~ParquetFile() = default;
 
 parquet::ParquetFileReader& ParquetFile::pages() const { return *reader_->parquet_reader(); }
 
+const SchemaField& ParquetFile::stored_field(std::size_t field) const {
+  return reader_->manifest().schema_fields[field];
+}
+
 bool ParquetFile::is_int96(const Leaf& leaf) const {
   const parquet::ColumnDescriptor& column = *metadata_->schema()->Column(leaf.index);
   return column.physical_type() == parquet::Type::INT96 && !column.logical_type()->is_null();
@@ -170,8 +174,7 @@ std::vector<FieldSelection> ParquetFile::select(const Usage& usage) const {
   for (std::size_t i = 0; i < type_->fields.size(); ++i) {
     if (usage.field(i) == nullptr) continue;
     FieldSelection& selection = selections.emplace_back(i);
-    LeafSelector(selection.leaves)
-        .select(reader_->manifest().schema_fields[i], *type_->fields[i].type, *usage.field(i), selection.usage);
+    LeafSelector(selection.leaves).select(stored_field(i), *type_->fields[i].type, *usage.field(i), selection.usage);
   }
   return selections;
 }

@@ -54,6 +54,7 @@ class ParquetFile {
   [[nodiscard]] const TypePtr& type() const { return type_; }
   [[nodiscard]] const parquet::FileMetaData& metadata() const { return *metadata_; }
   [[nodiscard]] parquet::ParquetFileReader& pages() const;
+  [[nodiscard]] const parquet::arrow::SchemaField& stored_field(std::size_t field) const;
   [[nodiscard]] bool is_int96(const Leaf& leaf) const;
 
   // What the values of `type` stand for.

@@ -9,8 +9,8 @@
 #include "base/errors.h"
 #include "formats/arrow/bridge.h"
 #include "formats/arrow/status.h"
+#include "formats/parquet/field_reader.h"
 #include "formats/parquet/int96.h"
-#include "formats/parquet/plain_leaves.h"
 #include "formats/typed/typed_reader.h"
 #include "values/gather.h"
 #include "values/type_text.h"
@@ -69,8 +69,8 @@ void refill(Column& column, std::span<const std::size_t> path, parquet::ColumnRe
 
 struct RowGroupDecoder::Cursor {
   std::mutex mutex;
-  std::unique_ptr<arrow::RecordBatchReader> batches;
-  std::shared_ptr<parquet::ColumnReader> plain;  // in their place
+  std::optional<FieldReader> direct;
+  std::unique_ptr<arrow::RecordBatchReader> batches;  // in its place
   std::vector<std::pair<const Leaf*, std::shared_ptr<parquet::ColumnReader>>> int96_leaves;
   std::size_t next_chunk = 0;
   std::map<std::size_t, Column> decoded;  // and not yet taken
@@ -88,7 +88,10 @@ RowGroupDecoder::RowGroupDecoder(std::shared_ptr<const LeafSelection> selection,
   row_bytes_ = static_cast<std::size_t>(
       std::clamp<double>(bytes / static_cast<double>(std::max<std::size_t>(rows_, 1)), kValueBytes, kChunkBytes));
   chunk_rows_ = kChunkBytes / row_bytes_;
-  reader_ = selection_->file->open_arrays(chunk_rows_);
+  if (!std::ranges::all_of(selection_->fields,
+                           [&](const auto& field) { return FieldReader::can_read(*selection_->file, field); })) {
+    reader_ = selection_->file->open_arrays(chunk_rows_);
+  }
 }
 
 RowGroupDecoder::~RowGroupDecoder() = default;
@@ -157,10 +160,8 @@ Column RowGroupDecoder::decode(std::size_t field) {
   const ParquetFile& file = *selection_->file;
   const FieldSelection& selected = selection_->fields[field];
   const TypePtr& type = file.type()->fields[selected.field].type;
-  if (const int leaf = selected.leaves.front().index; is_plain_leaf(*file.metadata().schema()->Column(leaf), *type)) {
-    if (!cursor.plain) cursor.plain = file.pages().RowGroup(index_)->Column(leaf);
-    return read_plain_leaf(*cursor.plain, rows_in(cursor.next_chunk), type);
-  }
+  if (cursor.next_chunk == 0 && FieldReader::can_read(file, selected)) cursor.direct.emplace(file, selected, index_);
+  if (cursor.direct) return cursor.direct->read(rows_in(cursor.next_chunk));
   if (!cursor.batches) {
     std::vector<int> indices;
     for (const Leaf& leaf : selected.leaves) {

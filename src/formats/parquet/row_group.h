@@ -50,9 +50,9 @@ class RowGroupDecoder {
   std::size_t rows_ = 0;
   std::size_t row_bytes_ = 0;
   std::size_t chunk_rows_ = 0;
-  std::unique_ptr<parquet::arrow::FileReader> reader_;
-  std::vector<Cursor> cursors_;          // for each selected field
-  std::atomic<std::size_t> helped_ = 0;  // help goes round the fields
+  std::unique_ptr<parquet::arrow::FileReader> reader_;  // only if a field needs it
+  std::vector<Cursor> cursors_;                         // for each selected field
+  std::atomic<std::size_t> helped_ = 0;                 // help goes round the fields
 };
 
 }  // namespace treefold
