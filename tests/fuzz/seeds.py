@@ -120,6 +120,10 @@ def main(treefold: str, out: Path) -> None:
         "xlsx": (workbooks(), words_in("formats/xlsx")),
         "json": (json_files(), words_in("formats/json") | {b"null", b"true", b"1e400", b"[]", b"{}"}),
         "xml": (xml_files(), words_in("values/xml") | {b"<![CDATA[", b"]]>", b"<!--", b"&#x", b"<!ENTITY", b"xmlns:"}),
+        "xml-tokens": (
+            (path.read_bytes() for path in files("*.xml")),
+            {b"<![CDATA[", b"]]>", b"<!--", b"-->", b"<?", b"?>", b"&#x", b"&amp;", b"\\x0D\\x0A", b"\\xEF\\xBB\\xBF"},
+        ),
         "xsd": (schemas_with_data("*.xsd", "*.xml"), words_in("schemas/xsd")),
         "json-schema": (schemas_with_data("*.schema.json", "*.ndjson"), words_in("schemas/json")),
         "csv": (csv_files(), words_in("formats/csv") | {b"sep=;", b"\\x0D\\x0A", b"\\xEF\\xBB\\xBF", b"\\xFF\\xFE"}),

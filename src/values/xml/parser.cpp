@@ -3,12 +3,14 @@
 #include "values/xml/expat.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/strings.h"
+#include "values/xml/tokenizer.h"
 
 namespace treefold {
 namespace {
@@ -52,6 +54,10 @@ BadXml expansion_error() {
           "if the file can be trusted, expand it first, as `xmllint --noent --dtdattr --dropdtd` does"};
 }
 
+[[gnu::noinline]] BadXml nesting_error() {
+  return {"too-deep", "the elements nest deeper than the limit of " + counted(kMaxNesting, "level")};
+}
+
 BadXml unknown_entity_error(std::string_view name) {
   return {"external-entity",
           fmt::format("the entity &{}; is not declared in the document, and no external DTD is loaded", name),
@@ -81,16 +87,74 @@ void XmlParser::guarded(void* parser, const Step& step) {
   XML_StopParser(self.expat_.get(), XML_FALSE);
 }
 
-XmlParser::XmlParser(Read read)
-    : read_(std::move(read)), expat_(XML_ParserCreate_MM("UTF-8", &kExpatMemory, nullptr), XML_ParserFree) {
+XmlParser::XmlParser(Read read, Engine engine)
+    : tokenizer_(std::make_unique<XmlTokenizer>(std::move(read))), expat_(nullptr, XML_ParserFree) {
+  if (engine == Engine::expat_alone) start_expat();
+}
+
+XmlParser::XmlParser(std::string_view text)
+    : XmlParser([text](std::span<char> out) mutable {
+        const std::size_t size = text.copy(out.data(), out.size());
+        text.remove_prefix(size);
+        return size;
+      }) {}
+
+XmlParser::~XmlParser() = default;
+
+void XmlParser::advance() {
+  if (!expat_) advance_tokenizer();
+  if (expat_) advance_expat();
+}
+
+// A token takes a few nanoseconds, so calls would be much of the time.
+[[gnu::flatten]] void XmlParser::advance_tokenizer() try {
+  XmlTokenizer& tokenizer = *tokenizer_;
+  for (is_paused_ = false; !is_paused_;) {
+    switch (tokenizer.next()) {
+      case XmlTokenizer::Token::start:
+        enter_element();
+        on_start(tokenizer.name_or_text(), tokenizer.attributes());
+        break;
+      case XmlTokenizer::Token::end:
+        on_end(tokenizer.name_or_text());
+        --depth_;
+        break;
+      case XmlTokenizer::Token::text:
+        on_text(tokenizer.name_or_text());
+        break;
+      case XmlTokenizer::Token::doubt:
+        return start_expat();
+      case XmlTokenizer::Token::finished:
+        has_ended_ = true;
+        return;
+    }
+  }
+} catch (BadXml& bad) {
+  bad.line = line();
+  bad.column = column();
+  throw;
+}
+
+inline void XmlParser::enter_element() {
+  if (++depth_ > kMaxNesting) throw nesting_error();
+  has_root_ = true;
+}
+
+[[gnu::noinline]] void XmlParser::start_expat() {
+  expat_.reset(XML_ParserCreate_MM("UTF-8", &kExpatMemory, nullptr));
   if (!expat_) std::rethrow_exception(std::exchange(expat_shortage, nullptr));
   XML_SetUserData(expat_.get(), this);
+  watch_entities();
+  // Before elements have handlers. The line break makes expat's columns start anew.
+  if (std::string lead_in = tokenizer_->lead_in(); !lead_in.empty()) {
+    lead_in += '\n';
+    handover_ = {tokenizer_->line(), tokenizer_->column(), tokenizer_->begin_offset(), 1, lead_in.size()};
+    if (XML_Parse(expat_.get(), lead_in.data(), static_cast<int>(lead_in.size()), XML_FALSE) != XML_STATUS_OK)
+      throw syntax_error();
+  }
   XML_SetStartElementHandler(expat_.get(), [](void* parser, const char* name, const char** attributes) {
     guarded(parser, [&](XmlParser& self) {
-      if (++self.depth_ > kMaxNesting) {
-        throw BadXml("too-deep", "the elements nest deeper than the limit of " + counted(kMaxNesting, "level"));
-      }
-      self.has_root_ = true;
+      self.enter_element();
       if (*attributes != nullptr) self.check_attributes(attributes);
       self.on_start(name, attributes);
     });
@@ -104,15 +168,7 @@ XmlParser::XmlParser(Read read)
   XML_SetCharacterDataHandler(expat_.get(), [](void* parser, const char* text, int size) {
     guarded(parser, [&](XmlParser& self) { self.on_text({text, static_cast<std::size_t>(size)}); });
   });
-  watch_entities();
 }
-
-XmlParser::XmlParser(std::string_view text)
-    : XmlParser([text](std::span<char> out) mutable {
-        const std::size_t size = text.copy(out.data(), out.size());
-        text.remove_prefix(size);
-        return size;
-      }) {}
 
 void XmlParser::watch_entities() {
   XML_Parser expat = expat_.get();
@@ -161,8 +217,7 @@ void XmlParser::check_entities_in_tag() {
   }
 }
 
-void XmlParser::advance() {
-  constexpr std::size_t kMostPieceBytes = std::size_t{64} << 10;
+void XmlParser::advance_expat() {
   while (!has_ended_) {
     XML_Status status = XML_STATUS_OK;
     if (is_paused_) {
@@ -170,8 +225,8 @@ void XmlParser::advance() {
     } else {
       auto* piece = static_cast<char*>(XML_GetBuffer(expat_.get(), static_cast<int>(piece_bytes_)));
       if (piece == nullptr) throw syntax_error();
-      const std::size_t got = read_({piece, piece_bytes_});
-      if (got == piece_bytes_) piece_bytes_ = std::min(piece_bytes_ * 4, kMostPieceBytes);
+      const std::size_t got = tokenizer_->read_rest({piece, piece_bytes_});
+      piece_bytes_ = next_piece_bytes(piece_bytes_, got);
       is_last_piece_ = got == 0;
       status = XML_ParseBuffer(expat_.get(), static_cast<int>(got), is_last_piece_ ? XML_TRUE : XML_FALSE);
     }
@@ -221,11 +276,7 @@ BadXml XmlParser::syntax_error() const {
         return {"bad-xml", fmt::format("the XML is not well-formed: {}", XML_ErrorString(error))};
     }
   }();
-  int offset = 0;
-  int size = 0;
-  const char* input = XML_GetInputContext(expat_.get(), &offset, &size);
-  if (error == XML_ERROR_INVALID_TOKEN && input != nullptr &&
-      find_invalid_utf8(std::string_view(input, size).substr(offset, 4)) == 0) {
+  if (error == XML_ERROR_INVALID_TOKEN && stands_at_bad_utf8()) {
     bad = {"bad-encoding", "the bytes here are not UTF-8", "name the file's character set with the option `encoding`"};
   }
   bad.line = line();
@@ -233,14 +284,44 @@ BadXml XmlParser::syntax_error() const {
   return bad;
 }
 
-void XmlParser::pause() { XML_StopParser(expat_.get(), XML_TRUE); }
+bool XmlParser::stands_at_bad_utf8() const {
+  int offset = 0;
+  int size = 0;
+  const char* input = XML_GetInputContext(expat_.get(), &offset, &size);
+  if (input == nullptr) return false;
+  std::array<char, 4> character{};
+  std::size_t held = std::string_view(input, size).copy(character.data(), character.size(), offset);
+  // The piece may end inside it.
+  for (std::size_t got = is_last_piece_ ? 0 : 1; got != 0 && held < character.size(); held += got)
+    got = tokenizer_->read_rest(std::span(character).subspan(held));
+  return find_invalid_utf8({character.data(), held}) == 0;
+}
 
-std::uint64_t XmlParser::line() const { return XML_GetCurrentLineNumber(expat_.get()); }
+void XmlParser::pause() {
+  if (expat_) {
+    XML_StopParser(expat_.get(), XML_TRUE);
+  } else {
+    is_paused_ = true;
+  }
+}
 
-std::uint64_t XmlParser::column() const { return XML_GetCurrentColumnNumber(expat_.get()) + 1; }
+std::uint64_t XmlParser::line() const {
+  if (!expat_) return tokenizer_->line();
+  return handover_.line + XML_GetCurrentLineNumber(expat_.get()) - 1 - handover_.lead_in_lines;
+}
 
-std::uint64_t XmlParser::begin_offset() const { return XML_GetCurrentByteIndex(expat_.get()); }
+std::uint64_t XmlParser::column() const {
+  if (!expat_) return tokenizer_->column() + 1;
+  return (line() == handover_.line ? handover_.column : 0) + XML_GetCurrentColumnNumber(expat_.get()) + 1;
+}
 
-std::uint64_t XmlParser::end_offset() const { return begin_offset() + XML_GetCurrentByteCount(expat_.get()); }
+std::uint64_t XmlParser::begin_offset() const {
+  if (!expat_) return tokenizer_->begin_offset();
+  return handover_.offset + XML_GetCurrentByteIndex(expat_.get()) - handover_.lead_in_bytes;
+}
+
+std::uint64_t XmlParser::end_offset() const {
+  return expat_ ? begin_offset() + XML_GetCurrentByteCount(expat_.get()) : tokenizer_->end_offset();
+}
 
 }  // namespace treefold

@@ -1,9 +1,13 @@
-// Streams one XML document in UTF-8 through expat.
+// Streams one XML document in UTF-8.
+//
+// Our own tokenizer reads as far as it is sure, and expat reads the rest: all of a document whose DOCTYPE declares
+// something, and bad XML from the faulty token on. The events, places and errors are those that expat alone would give.
 //
 // Nothing outside the document is loaded, and an entity whose text is not in it is an error, never a gap. Entities
 // that blow the document up, and nesting past the limit, are refused.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -40,24 +44,36 @@ inline bool is_xml_blank(std::string_view text) {
   return true;
 }
 
+class XmlTokenizer;
+
 class XmlParser {
  public:
   // Gives the number of bytes read, which is 0 only at the end.
   using Read = std::function<std::size_t(std::span<char> out)>;
 
-  explicit XmlParser(Read read);
+  // Tests compare the two.
+  enum class Engine : std::uint8_t { fastest, expat_alone };
+
+  // The input is read in pieces that grow, so that a small document takes little memory.
+  static constexpr std::size_t kFirstPieceBytes = 1024;
+  static std::size_t next_piece_bytes(std::size_t asked, std::size_t got) {
+    return got == asked ? std::min(asked * 4, std::size_t{64} << 10) : asked;
+  }
+
+  explicit XmlParser(Read read, Engine engine = Engine::fastest);
   // `text` must outlive the parser.
   explicit XmlParser(std::string_view text);
   XmlParser(const XmlParser&) = delete;
   XmlParser& operator=(const XmlParser&) = delete;
-  virtual ~XmlParser() = default;
+  virtual ~XmlParser();
 
   // Parses up to a `pause`, or to the end of the document. Throws BadXml, and what the handlers throw.
   void advance();
   [[nodiscard]] bool has_ended() const { return has_ended_; }
 
  protected:
-  // Names are as they are written. A text may come in several pieces.
+  // Names are as they are written. Names and attributes lie in memory with `kPadding`. A text may come in several
+  // pieces.
   virtual void on_start(std::string_view name, XmlAttributes attributes) = 0;
   virtual void on_end(std::string_view name) = 0;
   virtual void on_text(std::string_view text) = 0;
@@ -73,17 +89,32 @@ class XmlParser {
   [[nodiscard]] std::uint64_t end_offset() const;
 
  private:
+  // Where expat has taken over, and how much it was given beforehand to bring it there.
+  struct Handover {
+    std::uint64_t line = 1;
+    std::uint64_t column = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t lead_in_lines = 0;
+    std::uint64_t lead_in_bytes = 0;
+  };
+
+  void advance_tokenizer();
+  void advance_expat();
+  void start_expat();
+  void enter_element();
   template <class Step>
   static void guarded(void* parser, const Step& step);
   void watch_entities();
   void check_attributes(XmlAttributes attributes);
   void check_entities_in_tag();
   [[nodiscard]] BadXml syntax_error() const;
+  [[nodiscard]] bool stands_at_bad_utf8() const;
 
-  Read read_;
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;
+  std::unique_ptr<XmlTokenizer> tokenizer_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;  // null until it takes over
+  Handover handover_;
   std::exception_ptr failure_;
-  std::size_t piece_bytes_ = 1024;
+  std::size_t piece_bytes_ = kFirstPieceBytes;
   std::size_t depth_ = 0;
   bool has_root_ = false;
   bool is_paused_ = false;

@@ -15,6 +15,7 @@ void try_input(std::string_view target, std::string_view input) {
                                                                               {"xlsx", try_xlsx},
                                                                               {"json", try_json},
                                                                               {"xml", try_xml},
+                                                                              {"xml-tokens", try_xml_tokens},
                                                                               {"xsd", try_xsd},
                                                                               {"json-schema", try_json_schema},
                                                                               {"csv", try_csv}};

@@ -21,6 +21,8 @@ void try_xlsx(std::string_view input);
 void try_json(std::string_view input);
 void try_csv(std::string_view input);
 void try_xml(std::string_view input);
+// An XML document, which our tokenizer and expat must read alike.
+void try_xml_tokens(std::string_view input);
 // A schema, then a document to read under it.
 void try_xsd(std::string_view input);
 void try_json_schema(std::string_view input);
