@@ -23,6 +23,7 @@ XmlCutter::XmlCutter(const Reading& reading, std::size_t file, XmlCutting cuttin
 std::optional<XmlChunk> XmlCutter::next(std::size_t bytes) {
   if (has_ended()) return std::nullopt;
   wanted_bytes_ = bytes;
+  builder_.reserve_as_before(bytes);
   try {
     advance();
   } catch (const BadXml& bad) {

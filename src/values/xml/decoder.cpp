@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "values/inference.h"
 #include "values/type_text.h"
+#include "values/xml/characters.h"
 #include "values/xml/inner_markup.h"
 #include "values/xml/order.h"
 #include "values/xml/to_json.h"
@@ -50,6 +51,7 @@ XmlDecoder::XmlDecoder(ColumnBuilder& builder, const XmlDecoding& decoding, cons
       attribute_name_ = std::make_unique<std::string>("@" + std::string(local_name_));
       local_name_ = *attribute_name_;
     }
+    local_name_.copy(padded_name_.data(), padded_name_.size());
   }
   if (!builder.is_read()) return;
   const Type& type = builder.type();
@@ -351,16 +353,23 @@ std::string_view XmlDecoder::text_of(const XmlTree& tree, XmlTree::Index node) c
   return field != nullptr && field->xml && field->xml->if_empty ? *field->xml->if_empty : text;
 }
 
-bool XmlDecoder::is_field_of(const XmlTree& tree, XmlTree::Index child) const {
-  return tree.nodes[child].is_foreign == is_foreign_ && tree.name(child) == local_name_ &&
-         (!is_foreign_ || tree.space(child).uri == uri_);
+inline bool XmlDecoder::is_field_of(const XmlTree& tree, XmlTree::Index child) const {
+  const char* name = local_name_.size() <= padded_name_.size() ? padded_name_.data() : local_name_.data();
+  return xml::equal_padded(tree.name(child), {name, local_name_.size()}) &&
+         tree.nodes[child].is_foreign == is_foreign_ && (!is_foreign_ || tree.space(child).uri == uri_);
 }
 
-// Elements mostly come in the order of the fields, or again.
-std::size_t XmlDecoder::find_field(const XmlTree& tree, XmlTree::Index child, std::size_t expected) const {
-  for (const std::size_t field : {expected + 1, expected}) {
-    if (field < children_.size() && children_[field].is_field_of(tree, child)) return field;
-  }
+// Elements mostly come in the order of the fields, or again, or after one that is left out.
+inline std::size_t XmlDecoder::find_field(const XmlTree& tree, XmlTree::Index child, std::size_t expected) const {
+  const auto is_it = [&](std::size_t field) {
+    return field < children_.size() && children_[field].is_field_of(tree, child);
+  };
+  if (is_it(expected + 1)) return expected + 1;
+  if (is_it(expected)) return expected;
+  return is_it(expected + 2) ? expected + 2 : look_up_field(tree, child);
+}
+
+std::size_t XmlDecoder::look_up_field(const XmlTree& tree, XmlTree::Index child) const {
   const std::string_view name = tree.name(child);
   const Type& type = builder_->type();
   std::optional<std::size_t> alike;

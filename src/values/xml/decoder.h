@@ -1,6 +1,7 @@
 // Elements into column buffers, led by the type.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <unordered_map>
 
@@ -55,6 +56,7 @@ class XmlDecoder {
   [[nodiscard]] std::string_view text_of(const XmlTree& tree, XmlTree::Index node) const;
   [[nodiscard]] bool is_field_of(const XmlTree& tree, XmlTree::Index child) const;
   [[nodiscard]] std::size_t find_field(const XmlTree& tree, XmlTree::Index child, std::size_t expected) const;
+  [[nodiscard]] std::size_t look_up_field(const XmlTree& tree, XmlTree::Index child) const;
   // The field, if it is read, made ready for the value of the struct that is being decoded.
   XmlDecoder* begin_field(std::optional<std::size_t> field);
   [[noreturn]] void misfit(const Type& type, std::string message, std::string hint) const;
@@ -69,6 +71,7 @@ class XmlDecoder {
   std::string_view uri_;                         // of its elements
   std::string_view local_name_;                  // of its field, as a tree has it
   std::unique_ptr<std::string> attribute_name_;  // which `local_name_` then is
+  std::array<char, 16> padded_name_{};           // `local_name_`, as far as it fits
   bool is_foreign_ = false;
   std::uint8_t noted_losses_ = 0;
 

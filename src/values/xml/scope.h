@@ -1,6 +1,7 @@
 // The namespaces that hold at a parser's place in a document.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <memory>
 #include <unordered_map>
@@ -21,7 +22,8 @@ class XmlScope {
   using Id = std::uint16_t;
 
   // Gives the element's namespace. With a prefix that is not declared, that is its parent's. Throws BadXml.
-  Id enter(std::string_view name, XmlAttributes attributes);
+  Id enter(std::string_view name, XmlAttributes attributes) { return enter_with_prefix(prefix_in(name), attributes); }
+  Id enter_with_prefix(std::string_view prefix, XmlAttributes attributes);
   void leave();
 
   [[nodiscard]] Id of_attribute(std::string_view name);
@@ -40,13 +42,18 @@ class XmlScope {
     std::size_t declarations = 0;  // before its own
   };
 
+  using Bindings = std::map<std::string, std::vector<Id>, std::less<>>;  // the innermost is last
+
+  Id declare(XmlAttributes attributes);
   Id add(std::string_view uri, std::string_view prefix);
-  std::optional<Id> resolve(std::string_view prefix);
+  Id resolve(std::string_view prefix, Id otherwise);
+  Id resolve_undeclared(std::string_view prefix, Id otherwise);
 
   std::deque<XmlNamespace> namespaces_{1};
   std::unordered_map<std::string_view, Id> ids_{{"", 0}};
   std::shared_ptr<const std::vector<XmlNamespace>> shared_;
-  std::map<std::string, std::vector<Id>, std::less<>> bindings_;  // the innermost is last
+  Bindings bindings_;
+  std::array<const Bindings::value_type*, 64> recent_bindings_{};  // by a hash of the prefix
   std::vector<std::vector<Id>*> declarations_;
   std::vector<Level> levels_{1};
   std::string undeclared_;

@@ -4,12 +4,19 @@
 
 #include <set>
 
-#include "base/limits.h"
+#include "values/xml/characters.h"
 
 namespace treefold {
 namespace {
 
 constexpr std::size_t kMostListedPrefixes = 256;
+
+// For a local name that may have escapes.
+[[gnu::noinline]] void append_field_name(Bytes& out, std::string_view name) {
+  if (name.find("_x") == std::string_view::npos) return append(out, name);
+  const std::string original = original_name(name);
+  append(out, is_reserved_xml_field(original) ? name : original);
+}
 
 class WholeDocument final : public XmlParser {
  public:
@@ -55,8 +62,70 @@ void XmlTree::append_all_text(Bytes& out, Index node) const {
   }
 }
 
-XmlScope::Id XmlTreeBuilder::declare(std::string_view name, XmlAttributes attributes) {
-  for (XmlAttributes at = attributes; rules_.listed != nullptr && *at != nullptr; at += 2) {
+// A name as it is written, taken apart. It lies in padded memory.
+struct XmlTreeBuilder::Name {
+  explicit Name(std::string_view name) : local(name) {
+    // Most names have neither, and the first vector shows that.
+    const xml::Lanes head = xml::load_lanes(name.data());
+    if (name.size() <= sizeof head && xml::first_set((head == ':') | starts_escape(name.data())) >= name.size()) return;
+    may_have_escape = find(name, [](const char* at) { return starts_escape(at); }) < name.size();
+    const std::size_t colon = find(name, [](const char* at) { return xml::load_lanes(at) == ':'; });
+    if (colon + 1 >= name.size()) return;
+    local = colon == 0 ? local_name(name) : name.substr(colon + 1);
+    if (local.size() != name.size()) prefix = name.substr(0, name.size() - local.size() - 1);
+  }
+
+  static xml::Lanes starts_escape(const char* at) {
+    return (xml::load_lanes(at) == '_') & (xml::load_lanes(at + 1) == 'x');
+  }
+
+  // The name's size or more if `test` holds nowhere.
+  template <class Test>
+  static std::size_t find(std::string_view name, Test test) {
+    for (std::size_t at = 0; at < name.size(); at += sizeof(xml::Lanes)) {
+      if (const std::size_t lane = xml::first_set(test(name.data() + at)); lane < sizeof(xml::Lanes)) return at + lane;
+    }
+    return name.size();
+  }
+
+  std::string_view prefix;
+  std::string_view local;
+  bool may_have_escape = false;
+};
+
+inline XmlTree::Node& XmlTreeBuilder::add_node(const Name& name, std::size_t name_begin, std::uint64_t line,
+                                               XmlScope::Id space) {
+  if (name.may_have_escape) [[unlikely]] {
+    append_field_name(tree_.bytes, name.local);
+  } else {
+    copy_padded(tree_.bytes.extend(name.local.size()), name.local.data(), name.local.size());
+  }
+  const auto end = static_cast<XmlTree::Index>(tree_.nodes.size() + 1);
+  auto* node = new (tree_.nodes.extend(1))
+      XmlTree::Node{.line = line,
+                    .name_begin = static_cast<std::uint32_t>(name_begin),
+                    .name_size = static_cast<std::uint32_t>(tree_.bytes.size() - name_begin),
+                    .text_begin = static_cast<std::uint32_t>(tree_.bytes.size()),
+                    .end = end,
+                    .space = space};
+  check_size();
+  return *node;
+}
+
+inline void XmlTreeBuilder::set_aside_text(const Open& element) {
+  tree_.nodes[element.node].has_elements = true;
+  if (text_begin_ != tree_.bytes.size()) keep_text_beside_children(element);
+}
+
+XmlScope::Id XmlTreeBuilder::declare(std::string_view prefix, XmlAttributes attributes) {
+  if (*attributes != nullptr && rules_.listed != nullptr) list_prefixes(attributes);
+  const XmlScope::Id space = scope_.enter_with_prefix(prefix, attributes);
+  if (!default_of_root_) default_of_root_ = scope_.find("").value_or(0);
+  return space;
+}
+
+[[gnu::noinline]] void XmlTreeBuilder::list_prefixes(XmlAttributes attributes) {
+  for (XmlAttributes at = attributes; *at != nullptr; at += 2) {
     const std::string_view prefix = *at[0] == 'x' ? declared_by(at[0]).value_or("") : "";
     if (prefix.empty() || *at[1] == 0) continue;
     const std::string* uri = rules_.listed->uri_of(prefix);
@@ -67,44 +136,63 @@ XmlScope::Id XmlTreeBuilder::declare(std::string_view name, XmlAttributes attrib
       has_unlisted_prefixes_ = true;
     }
   }
-  const XmlScope::Id space = scope_.enter(name, attributes);
-  if (!default_of_root_) default_of_root_ = scope_.find("").value_or(0);
-  return space;
 }
 
-XmlTree::Index XmlTreeBuilder::start(std::string_view name, XmlAttributes attributes, std::uint64_t line) {
-  if (is_open()) set_aside_text(open_.back());
-  const XmlScope::Id space = declare(name, attributes);
-  const XmlTree::Index node = add_node("", name, line, space);
-  tree_.nodes[node].is_foreign = is_open() && tree_.nodes[open_.back().node].space != space;
-  open_.push_back(
-      {.node = node, .preserves_space = is_open() && open_.back().preserves_space, .mixed_begin = mixed_.size()});
-  if (rules_.notes_namespace && open_.size() == 1) add_attribute("@", "xmlns", scope_.uri(space), 0);
-  for (; *attributes != nullptr; attributes += 2) {
-    const std::string_view attribute = attributes[0];
-    const std::string_view value = attributes[1];
-    if (const auto prefix = declared_by(attribute)) {
-      if (rules_.keeps_declarations && !prefix->empty()) add_attribute("@xmlns:", *prefix, value, 0);
-      continue;
-    }
-    const XmlScope::Id own = scope_.of_attribute(attribute);
-    if (own != 0 && local_name(attribute) == "nil" && scope_.uri(own) == kXmlSchemaInstance) {
-      open_.back().is_nil = value == "true" || (value == "1" && !rules_.is_lossless);
-      if (open_.back().is_nil || !rules_.is_lossless) continue;
-    }
-    if (own != 0 && attribute == "xml:space") open_.back().preserves_space = rules_.is_lossless && value == "preserve";
-    if (own != 0 && local_name(attribute) == "type" && prefix_in(value).empty() &&
-        scope_.uri(own) == kXmlSchemaInstance) {
-      const XmlScope::Id meant = scope_.find("").value_or(0);
-      if (meant != space && meant != default_of_root_) tree_.unlisted_prefix = "the empty one";
-    }
-    add_attribute("@", attribute, value, own);
-  }
+[[gnu::flatten]] XmlTree::Index XmlTreeBuilder::start(std::string_view name, XmlAttributes attributes,
+                                                      std::uint64_t line) {
+  const bool has_parent = is_open();
+  if (has_parent) set_aside_text(open_.back());
+  const Name parts(name);
+  const XmlScope::Id space = declare(parts.prefix, attributes);
+  const XmlTree::Index node = tree_.nodes.size();
+  const bool is_foreign = has_parent && tree_.nodes[open_.back().node].space != space;
+  const bool preserves_space = has_parent && open_.back().preserves_space;
+  add_node(parts, tree_.bytes.size(), line, space).is_foreign = is_foreign;
+  open_.emplace_back(node, false, preserves_space, mixed_.size());
+  if (rules_.notes_namespace && !has_parent) add_attribute("@", "xmlns", scope_.uri(space), 0);
+  if (*attributes != nullptr) add_attributes(attributes, space);
   text_begin_ = tree_.bytes.size();
   return node;
 }
 
-void XmlTreeBuilder::end() {
+// `space` is their element's.
+[[gnu::noinline, gnu::flatten]] void XmlTreeBuilder::add_attributes(XmlAttributes attributes, XmlScope::Id space) {
+  const std::uint64_t line = tree_.nodes[open_.back().node].line;
+  for (; *attributes != nullptr; attributes += 2) {
+    const std::string_view name = attributes[0];
+    const std::string_view value = attributes[1];
+    if (const auto prefix = name[0] == 'x' ? declared_by(name) : std::nullopt) {
+      if (rules_.keeps_declarations && !prefix->empty()) add_attribute("@xmlns:", *prefix, value, 0);
+      continue;
+    }
+    const Name parts(name);
+    const XmlScope::Id own = parts.prefix.empty() ? 0 : scope_.of_attribute(name);
+    if (own != 0 && !heed_attribute(name, value, own, space)) continue;
+    tree_.bytes.push_back('@');
+    XmlTree::Node& node = add_node(parts, tree_.bytes.size() - 1, line, own);
+    node.is_foreign = own != 0;
+    node.text_size = value.size();
+    copy_padded(tree_.bytes.extend(value.size()), value.data(), value.size());
+    check_size();
+  }
+}
+
+// For one in the namespace `own`, which may say how to read its element. Says whether it is a field too.
+[[gnu::noinline]] bool XmlTreeBuilder::heed_attribute(std::string_view name, std::string_view value, XmlScope::Id own,
+                                                      XmlScope::Id space) {
+  if (local_name(name) == "nil" && scope_.uri(own) == kXmlSchemaInstance) {
+    open_.back().is_nil = value == "true" || (value == "1" && !rules_.is_lossless);
+    if (open_.back().is_nil || !rules_.is_lossless) return false;
+  }
+  if (name == "xml:space") open_.back().preserves_space = rules_.is_lossless && value == "preserve";
+  if (local_name(name) == "type" && prefix_in(value).empty() && scope_.uri(own) == kXmlSchemaInstance) {
+    const XmlScope::Id meant = scope_.find("").value_or(0);
+    if (meant != space && meant != default_of_root_) tree_.unlisted_prefix = "the empty one";
+  }
+  return true;
+}
+
+[[gnu::flatten]] void XmlTreeBuilder::end() {
   Open& element = open_.back();
   const XmlTree::Index index = element.node;
   if (tree_.nodes[index].has_elements) {
@@ -132,41 +220,25 @@ void XmlTreeBuilder::end() {
   text_begin_ = tree_.bytes.size();
 }
 
-XmlTree::Index XmlTreeBuilder::add_node(std::string_view mark, std::string_view name, std::uint64_t line,
-                                        XmlScope::Id space) {
-  const XmlTree::Index index = tree_.nodes.size();
-  XmlTree::Node node{
-      .line = line, .name_begin = static_cast<std::uint32_t>(tree_.bytes.size()), .end = index + 1, .space = space};
-  name = local_name(name);
+// One that the document does not spell so.
+[[gnu::noinline]] void XmlTreeBuilder::add_attribute(std::string_view mark, std::string_view name,
+                                                     std::string_view value, XmlScope::Id space) {
+  Bytes padded;
+  append(padded, name);
+  const std::size_t name_begin = tree_.bytes.size();
   append(tree_.bytes, mark);
-  if (name.find("_x") == std::string_view::npos) {
-    append(tree_.bytes, name);
-  } else {
-    const std::string original = original_name(name);
-    append(tree_.bytes, is_reserved_xml_field(original) ? name : original);
-  }
-  node.text_begin = tree_.bytes.size();
-  node.name_size = node.text_begin - node.name_begin;
-  tree_.nodes.push_back(node);
-  check_size();
-  return index;
-}
-
-void XmlTreeBuilder::add_attribute(std::string_view mark, std::string_view name, std::string_view value,
-                                   XmlScope::Id space) {
-  XmlTree::Node& node = tree_.nodes[add_node(mark, name, tree_.nodes[open_.back().node].line, space)];
+  XmlTree::Node& node = add_node(Name(view(padded)), name_begin, tree_.nodes[open_.back().node].line, space);
   node.is_foreign = space != 0;
   node.text_size = value.size();
   add_text(value);
 }
 
 // Beside child elements, a stretch of nothing but spaces is layout.
-void XmlTreeBuilder::set_aside_text(Open& element) {
-  tree_.nodes[element.node].has_elements = true;
+void XmlTreeBuilder::keep_text_beside_children(const Open& element) {
   const std::string_view text = view(tree_.bytes).substr(text_begin_);
   if (!is_xml_blank(text) || (element.preserves_space && text.find('\n') == std::string_view::npos))
     append(mixed_, text);
-  if (!rules_.has_text_nodes || text.empty()) return tree_.bytes.resize(text_begin_);
+  if (!rules_.has_text_nodes) return tree_.bytes.resize(text_begin_);
   tree_.nodes.push_back({.line = tree_.nodes[element.node].line,
                          .text_begin = static_cast<std::uint32_t>(text_begin_),
                          .text_size = static_cast<std::uint32_t>(text.size()),
@@ -175,7 +247,7 @@ void XmlTreeBuilder::set_aside_text(Open& element) {
 }
 
 // For values such as xsi:type="a:B".
-void XmlTreeBuilder::declare_used_prefixes(XmlTree::Index element) {
+[[gnu::noinline]] void XmlTreeBuilder::declare_used_prefixes(XmlTree::Index element) {
   std::set<std::string> used;
   const auto note = [&](XmlTree::Index node) {
     const std::string_view prefix = prefix_in(tree_.text(node));
@@ -191,9 +263,7 @@ void XmlTreeBuilder::declare_used_prefixes(XmlTree::Index element) {
   }
 }
 
-// A node counts as the least markup that spells one, `<a/>` without its name.
-void XmlTreeBuilder::check_size() const {
-  if (tree_.bytes.size() + mixed_.size() + (tree_.nodes.size() * 3) <= kMaxRecordBytes) return;
+[[gnu::noinline]] void XmlTreeBuilder::refuse_size() {
   throw BadXml("record-too-large", fmt::format("this record is over the limit of {} GiB", kMaxRecordBytes >> 30U),
                "name smaller records with the option `split`");
 }
@@ -201,7 +271,15 @@ void XmlTreeBuilder::check_size() const {
 XmlTree XmlTreeBuilder::take() {
   tree_.namespaces = scope_.namespaces();
   text_begin_ = 0;
+  last_nodes_ = tree_.nodes.size();
+  last_bytes_ = tree_.bytes.size();
   return std::exchange(tree_, {});
+}
+
+void XmlTreeBuilder::reserve_as_before(std::size_t most_bytes) {
+  const auto with_margin = [](std::size_t size) { return size + (size / 4); };
+  tree_.nodes.reserve(with_margin(std::min(last_nodes_, most_bytes / sizeof(XmlTree::Node))));
+  tree_.bytes.reserve(with_margin(std::min(last_bytes_, most_bytes)));
 }
 
 XmlTree parse_xml(std::string_view text, XmlTreeRules rules, std::string* undeclared_prefix) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "base/vec.h"
 #include "values/xml/scope.h"
 
@@ -85,7 +86,8 @@ struct XmlTreeRules {
   bool extends_list = false;
 };
 
-// Takes a parser's events. Throws BadXml for a tree that passes the limit of a record.
+// Takes a parser's events, whose names and attributes are padded. Throws BadXml for a tree that passes the limit of a
+// record.
 class XmlTreeBuilder {
  public:
   explicit XmlTreeBuilder(XmlTreeRules rules = {}) : rules_(rules) {}
@@ -97,7 +99,7 @@ class XmlTreeBuilder {
   }
   void end();
   // For an element outside those of the tree, whose declarations hold in them.
-  void enter(std::string_view name, XmlAttributes attributes) { declare(name, attributes); }
+  void enter(std::string_view name, XmlAttributes attributes) { declare(prefix_in(name), attributes); }
   void leave() { scope_.leave(); }
 
   [[nodiscard]] bool is_open() const { return !open_.empty(); }
@@ -105,6 +107,8 @@ class XmlTreeBuilder {
   [[nodiscard]] const XmlScope& scope() const { return scope_; }
   // When no element is open.
   XmlTree take();
+  // Makes room for a tree like the one that was taken last, unless that was larger than `most_bytes`.
+  void reserve_as_before(std::size_t most_bytes);
 
  private:
   struct Open {
@@ -114,12 +118,22 @@ class XmlTreeBuilder {
     std::size_t mixed_begin = 0;
   };
 
-  XmlScope::Id declare(std::string_view name, XmlAttributes attributes);
-  XmlTree::Index add_node(std::string_view mark, std::string_view name, std::uint64_t line, XmlScope::Id space);
+  struct Name;
+
+  XmlScope::Id declare(std::string_view prefix, XmlAttributes attributes);
+  void list_prefixes(XmlAttributes attributes);
+  XmlTree::Node& add_node(const Name& name, std::size_t name_begin, std::uint64_t line, XmlScope::Id space);
+  void add_attributes(XmlAttributes attributes, XmlScope::Id space);
+  bool heed_attribute(std::string_view name, std::string_view value, XmlScope::Id own, XmlScope::Id space);
   void add_attribute(std::string_view mark, std::string_view name, std::string_view value, XmlScope::Id space);
-  void set_aside_text(Open& element);
+  void keep_text_beside_children(const Open& element);
+  void set_aside_text(const Open& element);
   void declare_used_prefixes(XmlTree::Index element);
-  void check_size() const;
+  // A node counts as the least markup that spells one, `<a/>` without its name.
+  void check_size() const {
+    if (tree_.bytes.size() + mixed_.size() + (tree_.nodes.size() * 3) > kMaxRecordBytes) refuse_size();
+  }
+  [[noreturn]] static void refuse_size();
 
   XmlTreeRules rules_;
   XmlTree tree_;
@@ -127,6 +141,8 @@ class XmlTreeBuilder {
   std::vector<Open> open_;
   std::size_t text_begin_ = 0;  // of the text since the last tag
   Bytes mixed_;                 // what the open elements had before and between their children
+  std::size_t last_nodes_ = 0;
+  std::size_t last_bytes_ = 0;
   bool has_unlisted_prefixes_ = false;
   std::optional<XmlScope::Id> default_of_root_;
 };
