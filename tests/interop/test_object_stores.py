@@ -60,11 +60,22 @@ def test_globs_and_folders_find_what_they_find_on_disk(treefold: Treefold, store
 @pytest.mark.parametrize("name", ["out.ndjson", "out.parquet"])
 def test_large_file_goes_there_and_back(treefold: Treefold, store: Store, tmp_path: Path, name: str) -> None:
     (tmp_path / "in.ndjson").write_bytes(LARGE)
-    # Parquet's pages follow the batches, whose size otherwise varies from run to run.
     for target in (name, address(store, name)):
-        treefold("convert", "in.ndjson", "-o", target, "--out-compression", "none", "--batch-size", "256KB")
+        treefold("convert", "in.ndjson", "-o", target, "--out-compression", "none")
     assert store.contents() == {name: (tmp_path / name).read_bytes()}
     assert treefold("convert", address(store, name)).stdout.encode() == LARGE
+
+
+def test_parquet_takes_few_requests(treefold: Treefold, store: Store, tmp_path: Path) -> None:
+    rows = "".join(",".join(str(row * column) for column in range(1, 9)) + "\n" for row in range(400_000))
+    (tmp_path / "in.csv").write_text("a,b,c,d,e,f,g,h\n" + rows)
+    treefold("convert", "in.csv", "-o", address(store, "in.parquet"))
+    requests: list[Request] = []
+    with proxy(store.port, requests.append) as port:
+        treefold("convert", address(store, "in.parquet"), "-o", "out.csv", env=store.env(port))
+    assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "in.csv").read_bytes()
+    # Four row groups, and the footer each time that the file is opened.
+    assert sum(request.method == "GET" for request in requests) <= 10
 
 
 def test_parts_compression_and_empty_objects(treefold: Treefold, store: Store) -> None:

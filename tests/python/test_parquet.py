@@ -1,5 +1,6 @@
 """Parquet with random nested records, held to pyarrow, DuckDB and Polars."""
 
+import contextlib
 import datetime
 import json
 import os
@@ -174,5 +175,47 @@ def test_reading_any_layout(seed: int, tmp_path: Path) -> None:
         use_dictionary=r.random() < 0.7,
         dictionary_pagesize_limit=r.choice([100, 10**6]),
         store_decimal_as_integer=r.random() < 0.7,
+        compression=r.choice(["snappy", "snappy", "none", "zstd"]),
     )
     assert read(path, batch_size=r.choice([500, 10**6])).equals(table)
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+def test_reading_other_encodings(version: str, tmp_path: Path) -> None:
+    encodings = {
+        "DELTA_BINARY_PACKED": lambda n: n * n,
+        "BYTE_STREAM_SPLIT": lambda n: n / 7,
+        "DELTA_LENGTH_BYTE_ARRAY": lambda n: "é" * (n % 40),
+        "DELTA_BYTE_ARRAY": lambda n: f"one beginning {n // 3}",
+        "RLE": lambda n: n % 100 < 70,
+    }
+    table = pa.table({name: [[None, value(n)] for n in range(5000)] for name, value in encodings.items()})
+    chosen = {f"{name}.list.element": name for name in encodings}
+    path = tmp_path / "theirs.parquet"
+    pq.write_table(
+        table, path, use_dictionary=False, column_encoding=chosen, data_page_size=3000, data_page_version=version
+    )
+    assert read(path).equals(table)
+
+
+def test_reading_names_the_place_of_a_bad_value(tmp_path: Path) -> None:
+    texts = pa.array([b"a", None, b"b", b"\xff"]).view(pa.string())
+    lists = pa.ListArray.from_arrays([0, 1, 1, 4], pa.StructArray.from_arrays([texts], ["text"]))
+    pq.write_table(pa.table({"items": lists}), tmp_path / "bad.parquet")
+    with pytest.raises(treefold.TreefoldError, match=r"(?s)not UTF-8.*row 3.*items\[2\]\.text"):
+        read(tmp_path / "bad.parquet")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_damage_without_a_checksum_gives_an_error_or_a_valid_table(seed: int, tmp_path: Path) -> None:
+    records, schema = random_records(seed)
+    r = random.Random(seed)
+    path = tmp_path / "damaged.parquet"
+    pq.write_table(pa.Table.from_pylist(records[:20], schema), path, compression=r.choice(["none", "snappy"]))
+    whole = path.read_bytes()
+    pages_end = len(whole) - pq.read_metadata(path).serialized_size
+    for _ in range(20):
+        at = r.randrange(pages_end)
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << r.randrange(8)]) + whole[at + 1 :])
+        with contextlib.suppress(treefold.TreefoldError):
+            read(path).validate(full=True)

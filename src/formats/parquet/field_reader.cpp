@@ -2,7 +2,7 @@
 #include "formats/parquet/field_reader.h"
 
 #include <parquet/arrow/schema.h>
-#include <parquet/file_reader.h>
+#include <parquet/metadata.h>
 
 #include "base/errors.h"
 #include "formats/typed/typed_reader.h"
@@ -115,9 +115,8 @@ bool FieldReader::can_read(const ParquetFile& file, const FieldSelection& select
 
 FieldReader::FieldReader(const ParquetFile& file, const FieldSelection& selected, int row_group)
     : file_(file), selected_(selected) {
-  const auto group = file.pages().RowGroup(row_group);
   for (const Leaf& leaf : selected.leaves) {
-    leaves_.emplace_back(*file.metadata().schema()->Column(leaf.index), group->GetColumnPageReader(leaf.index));
+    leaves_.emplace_back(*file.metadata().schema()->Column(leaf.index), file.open_pages(row_group, leaf.index));
   }
 }
 

@@ -12,7 +12,9 @@
 #include "formats/arrow/input.h"
 #include "formats/arrow/status.h"
 #include "formats/parquet/int96.h"
+#include "formats/parquet/snappy_pages.h"
 #include "formats/parquet/spark_schema.h"
+#include "formats/typed/typed_reader.h"
 
 namespace treefold {
 namespace {
@@ -21,6 +23,24 @@ using parquet::arrow::SchemaField;
 
 // Each leaf reads its pages through a buffer of this size, and never its whole column chunk at once.
 constexpr std::int64_t kPageBufferBytes = 16 << 10;
+
+parquet::ReaderProperties page_properties() {
+  parquet::ReaderProperties pages(reading_pool());
+  pages.enable_buffered_stream();
+  pages.set_buffer_size(kPageBufferBytes);
+  pages.set_page_checksum_verification(true);
+  return pages;
+}
+
+ByteRange range_of(const parquet::ColumnChunkMetaData& chunk, std::int64_t file_size) {
+  std::int64_t begin = chunk.data_page_offset();
+  if (chunk.has_dictionary_page() && chunk.dictionary_page_offset() > 0) {
+    begin = std::min(begin, chunk.dictionary_page_offset());
+  }
+  const std::int64_t size = chunk.total_compressed_size();
+  if (begin < 0 || size < 0 || size > file_size - begin) throw DamagedFile("a column lies outside the file");
+  return {static_cast<std::uint64_t>(begin), static_cast<std::uint64_t>(begin + size)};
+}
 
 void add_all_leaves(const SchemaField& stored, std::vector<std::size_t>& path, std::vector<Leaf>& leaves) {
   if (stored.is_leaf()) leaves.push_back({stored.column_index, path});
@@ -87,7 +107,11 @@ bool has_fixed_size_list(const SchemaField& stored) {
 
 ParquetFile::ParquetFile(const InputFile& input, const Context& context,
                          std::optional<std::set<int>>& nanosecond_leaves)
-    : name_(input.name()), input_(arrow_input(input.open_random())), reader_(open_arrays(1)) {
+    : name_(input.name()),
+      remote_(input.path().find("://") == std::string::npos ? nullptr
+                                                            : std::make_shared<PrefetchingInput>(input.open_random())),
+      input_(arrow_input(remote_ ? remote_ : input.open_random())),
+      reader_(open_arrays(1)) {
   metadata_ = pages().metadata();
   if (std::ranges::any_of(reader_->manifest().schema_fields, has_fixed_size_list)) {
     // libparquet fails on such a list that is null. Without the stored Arrow schema it is a list like any other.
@@ -179,11 +203,36 @@ std::vector<FieldSelection> ParquetFile::select(const Usage& usage) const {
   return selections;
 }
 
+PrefetchingInput::Hold ParquetFile::prefetch(int row_group, std::span<const FieldSelection> fields,
+                                             std::uint64_t budget) const {
+  if (!remote_) return {};
+  const auto group = metadata_->RowGroup(row_group);
+  std::vector<ByteRange> ranges;
+  for (const FieldSelection& field : fields) {
+    for (const Leaf& leaf : field.leaves)
+      ranges.push_back(range_of(*group->ColumnChunk(leaf.index), unwrap(input_->GetSize())));
+  }
+  return remote_->prefetch(std::move(ranges), budget);
+}
+
+std::unique_ptr<parquet::PageReader> ParquetFile::open_pages(int row_group, int leaf) const {
+  using Version = parquet::ApplicationVersion;
+  const auto group = metadata_->RowGroup(row_group);
+  const auto chunk = group->ColumnChunk(leaf);
+  // libparquet makes up for the faults of these old writers.
+  const bool is_faulty = metadata_->writer_version().VersionLt(Version::PARQUET_816_FIXED_VERSION()) ||
+                         metadata_->writer_version().VersionLt(Version::PARQUET_CPP_10353_FIXED_VERSION());
+  if (is_faulty || chunk->crypto_metadata() || chunk->compression() != parquet::Compression::SNAPPY) {
+    return pages().RowGroup(row_group)->GetColumnPageReader(leaf);
+  }
+  const auto [begin, end] = range_of(*chunk, unwrap(input_->GetSize()));
+  parquet::ReaderProperties properties = page_properties();
+  return open_snappy_pages(
+      properties.GetStream(input_, static_cast<std::int64_t>(begin), static_cast<std::int64_t>(end - begin)),
+      chunk->num_values(), *metadata_->schema()->Column(leaf), properties);
+}
+
 std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t batch_rows) const {
-  parquet::ReaderProperties pages(reading_pool());
-  pages.enable_buffered_stream();
-  pages.set_buffer_size(kPageBufferBytes);
-  pages.set_page_checksum_verification(true);
   parquet::ArrowReaderProperties arrays(/*use_threads=*/false);
   arrays.set_pre_buffer(false);
   arrays.set_batch_size(static_cast<std::int64_t>(batch_rows));
@@ -191,8 +240,8 @@ std::unique_ptr<parquet::arrow::FileReader> ParquetFile::open_arrays(std::size_t
   arrays.set_arrow_extensions_enabled(true);
 
   arrays.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
-  return unwrap(parquet::arrow::FileReader::Make(reading_pool(),
-                                                 parquet::ParquetFileReader::Open(input_, pages, metadata_), arrays));
+  return unwrap(parquet::arrow::FileReader::Make(
+      reading_pool(), parquet::ParquetFileReader::Open(input_, page_properties(), metadata_), arrays));
 }
 
 }  // namespace treefold

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "formats/format.h"
+#include "formats/parquet/prefetching_input.h"
 #include "formats/typed/logical_types.h"
 
 namespace parquet {
 class FileMetaData;
+class PageReader;
 class ParquetFileReader;
 }  // namespace parquet
 
@@ -62,6 +64,10 @@ class ParquetFile {
 
   // What must be read to give the fields that `usage` names.
   [[nodiscard]] std::vector<FieldSelection> select(const Usage& usage) const;
+  // For a file on an object store, starts to fetch up to `budget` bytes of these fields.
+  [[nodiscard]] PrefetchingInput::Hold prefetch(int row_group, std::span<const FieldSelection> fields,
+                                                std::uint64_t budget) const;
+  [[nodiscard]] std::unique_ptr<parquet::PageReader> open_pages(int row_group, int leaf) const;
   // A reader of its own, whose batches have this many rows.
   [[nodiscard]] std::unique_ptr<parquet::arrow::FileReader> open_arrays(std::size_t batch_rows) const;
 
@@ -70,6 +76,7 @@ class ParquetFile {
   [[nodiscard]] std::set<int> find_nanosecond_leaves(const Context& context) const;
 
   std::string name_;
+  std::shared_ptr<const PrefetchingInput> remote_;  // null for a local file
   std::shared_ptr<arrow::io::RandomAccessFile> input_;
   std::shared_ptr<parquet::FileMetaData> metadata_;
   std::unique_ptr<parquet::arrow::FileReader> reader_;

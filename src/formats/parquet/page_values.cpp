@@ -26,7 +26,11 @@ Column checked_decimals(Column column) {
   const Type& type = *column.type;
   const std::span<const T> values(column.values.as<T>(), column.size);
   const auto bound = static_cast<T>(power_of_ten(type.precision));
-  const auto wide = std::ranges::find_if(values, [&](T digits) { return digits >= bound || digits <= -bound; });
+  // One comparison for both ends.
+  using Unsigned = std::conditional_t<sizeof(T) == sizeof(Int128), unsigned __int128, std::uint64_t>;
+  const auto wide = std::ranges::find_if(values, [most = static_cast<Unsigned>(bound - 1)](T digits) {
+    return static_cast<Unsigned>(digits) + most > 2 * most;
+  });
   try {
     if (wide != values.end()) throw_misfit(fmt::format("{}e-{}", *wide, type.scale), type, false);
   } catch (BadValue& bad) {

@@ -14,6 +14,11 @@ namespace {
 
 constexpr std::size_t kMostOpenRowGroups = 8;
 
+// What is fetched ahead of each row group. It grows, so that a sample fetches little more than it reads.
+constexpr std::uint64_t kFirstPrefetchBytes = 8 << 20;
+constexpr std::uint64_t kMostPrefetchBytes = 128 << 20;
+constexpr std::size_t kMemoryForPrefetch = 8;  // all of it stays within one part in so many
+
 class ParquetPieces final : public TypedFile {
  public:
   ParquetPieces(std::unique_ptr<const ParquetFile> file, std::size_t threads)
@@ -58,17 +63,29 @@ class ParquetPieces final : public TypedFile {
   }
 
  private:
+  // Finds the next `count` row groups that the filter leaves.
+  void choose_groups(std::size_t count) {
+    const ParquetFile& file = *selection_->file;
+    while (chosen_.size() + later_.size() < count && seen_groups_ < file.metadata().num_row_groups()) {
+      const int index = seen_groups_++;
+      const auto rows = static_cast<std::uint64_t>(file.metadata().RowGroup(index)->num_rows());
+      if (rows > 0 && may_hold(filter_, [&](std::size_t field) { return bounds_in(file, index, field); })) {
+        const std::uint64_t budget =
+            std::min<std::uint64_t>(prefetch_bytes_, memory_limit() / kMemoryForPrefetch / (count + 1));
+        chosen_.push_back({index, seen_rows_, file.prefetch(index, selection_->fields, budget)});
+      }
+      seen_rows_ += rows;
+    }
+  }
+
   bool start_row_group() {
     const std::size_t wanted = std::min(threads_, kMostOpenRowGroups);
-    while (later_.size() < wanted && opened_groups_ < selection_->file->metadata().num_row_groups()) {
-      const int index = opened_groups_++;
-      const auto rows = static_cast<std::uint64_t>(selection_->file->metadata().RowGroup(index)->num_rows());
-      if (rows > 0 &&
-          may_hold(filter_, [&](std::size_t field) { return bounds_in(*selection_->file, index, field); })) {
-        later_.push_back(std::make_shared<RowGroupDecoder>(selection_, index, opened_rows_));
-      }
-      opened_rows_ += rows;
+    // Opening a group may read from it, so one more is fetched than are open.
+    choose_groups(wanted + 1);
+    for (; later_.size() < wanted && !chosen_.empty(); chosen_.pop_front()) {
+      later_.push_back(std::make_shared<RowGroupDecoder>(selection_, std::move(chosen_.front())));
     }
+    prefetch_bytes_ = std::min(4 * prefetch_bytes_, kMostPrefetchBytes);
     group_ = nullptr;
     if (later_.empty()) return false;
     group_ = later_.front();
@@ -91,8 +108,10 @@ class ParquetPieces final : public TypedFile {
   std::uint64_t row_ = 0;
 
   Predicate filter_;
-  int opened_groups_ = 0;
-  std::uint64_t opened_rows_ = 0;  // in those
+  int seen_groups_ = 0;
+  std::uint64_t seen_rows_ = 0;  // in those
+  std::uint64_t prefetch_bytes_ = kFirstPrefetchBytes;
+  std::deque<ChosenGroup> chosen_;  // and not yet open
   std::shared_ptr<RowGroupDecoder> group_;
   RowGroupDecoder::Queue later_;
 

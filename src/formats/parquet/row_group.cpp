@@ -77,9 +77,13 @@ struct RowGroupDecoder::Cursor {
   std::exception_ptr failure;             // of `next_chunk`
 };
 
-RowGroupDecoder::RowGroupDecoder(std::shared_ptr<const LeafSelection> selection, int index, std::uint64_t first_row)
-    : selection_(std::move(selection)), index_(index), first_row_(first_row), cursors_(selection_->fields.size()) {
-  const auto group = selection_->file->pages().RowGroup(index);
+RowGroupDecoder::RowGroupDecoder(std::shared_ptr<const LeafSelection> selection, ChosenGroup chosen)
+    : selection_(std::move(selection)),
+      index_(chosen.index),
+      first_row_(chosen.first_row),
+      fetched_(std::move(chosen.fetched)),
+      cursors_(selection_->fields.size()) {
+  const auto group = selection_->file->pages().RowGroup(index_);
   rows_ = static_cast<std::size_t>(group->metadata()->num_rows());
   double bytes = 0;
   for (const FieldSelection& field : selection_->fields) {

@@ -16,11 +16,18 @@ struct LeafSelection {
   std::vector<FieldSelection> fields;
 };
 
+// A row group that will be read.
+struct ChosenGroup {
+  int index = 0;
+  std::uint64_t first_row = 0;
+  PrefetchingInput::Hold fetched;
+};
+
 class RowGroupDecoder {
  public:
   using Queue = std::deque<std::shared_ptr<RowGroupDecoder>>;
 
-  RowGroupDecoder(std::shared_ptr<const LeafSelection> selection, int index, std::uint64_t first_row);
+  RowGroupDecoder(std::shared_ptr<const LeafSelection> selection, ChosenGroup chosen);
   RowGroupDecoder(const RowGroupDecoder&) = delete;
   RowGroupDecoder& operator=(const RowGroupDecoder&) = delete;
   ~RowGroupDecoder();
@@ -47,6 +54,7 @@ class RowGroupDecoder {
   std::shared_ptr<const LeafSelection> selection_;
   int index_;
   std::uint64_t first_row_;
+  PrefetchingInput::Hold fetched_;
   std::size_t rows_ = 0;
   std::size_t row_bytes_ = 0;
   std::size_t chunk_rows_ = 0;
