@@ -72,8 +72,9 @@ inline XmlTokenizer::Step XmlTokenizer::step() {
 
 XmlTokenizer::Step XmlTokenizer::take_start_tag(const char* tag) {
   const char* at = xml::skip_name(tag + 1);
-  const std::string_view name(tag + 1, at);
-  if (name.empty()) return stuck_at(at);
+  const std::size_t size = at - (tag + 1);
+  if (size == 0) return stuck_at(at);
+  value_ = {tag + 1, size};
   attributes_.clear();
   if (*at != '>') {
     at = read_attributes(at);
@@ -82,10 +83,9 @@ XmlTokenizer::Step XmlTokenizer::take_start_tag(const char* tag) {
     if (is_in_empty_element_) ++at;
   }
   attributes_.push_back(nullptr);
-  copy_padded(open_names_.extend(name.size()), name.data(), name.size());
-  name_sizes_.push_back(name.size());
+  copy_padded(open_names_.extend(size), tag + 1, size);
+  name_sizes_.push_back(size);
   has_root_ = true;
-  value_ = name;
   at_ = at + 1;
   return Step::start;
 }

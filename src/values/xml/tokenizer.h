@@ -81,7 +81,7 @@ class XmlTokenizer {
   const char* stuck_ = nullptr;
 
   std::string_view value_;
-  Vec<const char*> attributes_;
+  std::vector<const char*> attributes_;
   Vec<std::string_view> attribute_names_;
   Bytes decoded_;  // attributes or a reference. It has the buffer's room, which they cannot outgrow
 
