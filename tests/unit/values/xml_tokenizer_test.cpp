@@ -161,9 +161,8 @@ bool needs_expat(std::string_view rest, std::size_t piece) {
 }
 
 void expect_as_expat(const std::string& document, std::size_t piece) {
-  EXPECT_EQ(XmlTrace::of(document, XmlParser::Engine::fastest, piece),
-            XmlTrace::of(document, XmlParser::Engine::expat_alone))
-      << "in pieces of " << piece << ": " << document.substr(0, 2000);
+  const auto [found, expected] = XmlTrace::of(document, piece);
+  EXPECT_EQ(found, expected) << "in pieces of " << piece << ": " << document.substr(0, 2000);
 }
 
 TEST(XmlTokenizer, ReadsWellFormedDocumentsByItself) {

@@ -9,8 +9,20 @@ namespace treefold {
 
 class XmlTrace final : XmlParser {
  public:
-  // No read gives more than `piece` bytes.
-  static std::string of(std::string_view document, Engine engine, std::size_t piece = std::string_view::npos) {
+  struct Both {
+    std::string found;
+    std::string expected;  // by expat alone
+  };
+
+  // For `found`, no read gives more than `piece` bytes.
+  static Both of(std::string_view document, std::size_t piece) {
+    const bool is_one_piece = document.size() <= std::min(piece, kFirstPieceBytes);
+    return {run(document, Engine::fastest, piece, is_one_piece),
+            run(document, Engine::expat_alone, document.size(), is_one_piece)};
+  }
+
+ private:
+  static std::string run(std::string_view document, Engine engine, std::size_t piece, bool is_one_piece) {
     XmlTrace trace(document, engine, piece);
     try {
       while (!trace.has_ended()) {
@@ -18,16 +30,14 @@ class XmlTrace final : XmlParser {
         trace.lines_ += "returned\n";
       }
     } catch (const BadXml& bad) {
-      // After the root, expat counts CR LF as two lines if a piece ends between them.
-      const bool is_line_sure = document.find("\r\n", trace.root_end_) == std::string_view::npos;
-      // How much of a text came before its fault depends on the pieces too, so `text_` is left out.
-      trace.lines_ += fmt::format("{} at {}:{}: {}; {}\n", bad.code, is_line_sure ? bad.line : 0, bad.column,
-                                  bad.message, bad.hint);
+      // After the root, what expat says of a fault depends on where its pieces end.
+      if (trace.has_left_root_ && !is_one_piece) return trace.lines_ + "refused\n";
+      // So does how much of a text came before its fault, and so `text_` is left out.
+      trace.lines_ += fmt::format("{} at {}:{}: {}; {}\n", bad.code, bad.line, bad.column, bad.message, bad.hint);
     }
     return trace.lines_;
   }
 
- private:
   XmlTrace(std::string_view rest, Engine engine, std::size_t piece)
       : XmlParser(
             [rest, piece](std::span<char> out) mutable {
@@ -44,7 +54,7 @@ class XmlTrace final : XmlParser {
 
   void on_end(std::string_view name) override {
     note("end", name);
-    if (depth() == 1) root_end_ = end_offset();
+    has_left_root_ = depth() == 1;
     if (depth() == 2) pause();
   }
 
@@ -56,7 +66,7 @@ class XmlTrace final : XmlParser {
     text_.clear();
   }
 
-  std::size_t root_end_ = std::string_view::npos;
+  bool has_left_root_ = false;
   std::string lines_;
   std::string text_;  // since the last tag
 };
