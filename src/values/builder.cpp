@@ -1,6 +1,19 @@
 #include "values/builder.h"
 
 namespace treefold {
+namespace {
+
+// Most gaps are short, and filling more than they need is quicker than finding out how long they are.
+template <class T>
+void fill_to(Vec<T>& values, std::size_t size, T value) {
+  constexpr std::size_t kShort = 16;
+  if (size - values.size() > kShort) return values.resize(size, value);
+  T* const first = values.room(kShort);
+  for (std::size_t i = 0; i < kShort; ++i) first[i] = value;
+  values.end_at(values.data() + size);
+}
+
+}  // namespace
 
 ColumnBuilder::ColumnBuilder(TypePtr type, const Usage& usage) : type_(std::move(type)), layout_(type_->layout()) {
   if (layout_ == Layout::bytes || layout_ == Layout::list) offsets_.push_back(0);
@@ -22,12 +35,12 @@ void ColumnBuilder::reserve(std::size_t rows) {
 void ColumnBuilder::pad_to(std::size_t size, State state) {
   if (size <= size_) return;
   if (is_read()) {
-    states_.resize(size_, State::present);
-    states_.resize(size, state);
+    fill_to(states_, size_, State::present);
+    fill_to(states_, size, state);
     if (offsets_.empty()) {
-      values_.resize(size * value_width(layout_), 0);
+      fill_to(values_, size * value_width(layout_), '\0');
     } else {
-      offsets_.resize(size + 1, offsets_.back());
+      fill_to(offsets_, size + 1, offsets_.back());
     }
   }
   size_ = size;

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <vector>
 
+#include "base/byte_masks.h"
 #include "base/limits.h"
 #include "base/strings.h"
 #include "values/json/structural_index.h"
@@ -55,6 +56,26 @@ BadJson locate_fault(std::string_view text) {
     }
   }
   return {"invalid JSON: a string is not closed on its line", opened};
+}
+
+// Or the end of the text, which lies in padded memory. Where there is one escape, the next is often near.
+const char* find_backslash(std::string_view text) {
+  const std::uint64_t near = match_block(text.data(), '\\');
+  if (near != 0 || text.size() <= kBlockBytes)
+    return text.data() + std::min<std::size_t>(std::countr_zero(near), text.size());
+  return text.data() + std::min(text.find('\\'), text.size());
+}
+
+// 0 for any but the escapes of one letter.
+char meaning_of_escape(char letter) {
+  static constexpr auto kMeanings = [] {
+    constexpr std::string_view kLetters = "\"\\/bfnrt";
+    std::array<char, 256> meanings{};
+    for (std::size_t i = 0; i < kLetters.size(); ++i)
+      meanings[static_cast<unsigned char>(kLetters[i])] = "\"\\/\b\f\n\r\t"[i];
+    return meanings;
+  }();
+  return kMeanings[static_cast<unsigned char>(letter)];
 }
 
 // Takes the four hex digits after a \u. Negative if they are none.
@@ -108,19 +129,19 @@ void JsonCursor::tokenize(Bytes& text) {
 }
 
 std::string_view JsonCursor::unescape(std::string_view text) {
-  static constexpr std::string_view kEscapes = "\"\\/bfnrt";
-  static constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
   const std::string_view after(text.data() + text.size(), text_ + size_);
-  next_backslash_ = after.data() + std::min(after.find('\\'), after.size());
+  next_backslash_ = find_backslash(after);
   Bytes& out = tokenizer_->unescaped;
   out.clear();
-  out.reserve(text.size());
-  for (std::size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\')) {
-    append(out, text.substr(0, at));
+  char* to = out.room(text.size());  // no escape is shorter than what it stands for
+  while (true) {
+    const auto at = static_cast<std::size_t>(find_backslash(text) - text.data());
+    to = copy_padded(to, text.data(), at);
+    if (at == text.size()) break;
     const std::string_view escape = text.substr(at, 6);
     text.remove_prefix(at + 2);
-    if (const std::size_t known = kEscapes.find(escape[1]); known != std::string_view::npos) {
-      out.push_back(kMeanings[known]);
+    if (const char meaning = meaning_of_escape(escape[1])) {
+      *to++ = meaning;
       continue;
     }
     const std::int32_t code = escape[1] == 'u' ? take_code_point(text) : -1;
@@ -128,10 +149,9 @@ std::string_view JsonCursor::unescape(std::string_view text) {
       throw BadJson(fmt::format("invalid JSON: the escape in {} stands for no character", excerpt(escape)),
                     static_cast<std::size_t>(escape.data() - text_));
     }
-    char* bytes = out.room(4);
-    out.end_at(bytes + utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(bytes)));
+    to += utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(to));
   }
-  append(out, text);
+  out.end_at(to);
   return view(out);
 }
 

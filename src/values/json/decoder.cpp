@@ -1,6 +1,11 @@
 #include "values/json/decoder.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
+#include <bit>
+#include <unordered_map>
 
 #include "base/strings.h"
 #include "values/inference.h"
@@ -121,11 +126,21 @@ void JsonDecoder::decode_struct(JsonCursor& cursor) {
 }
 
 std::size_t JsonDecoder::find_field(JsonCursor& cursor) {
+  const std::size_t slots = std::bit_ceil((children_.size() * 4) + 1);
+  // The slot that has the name, or else an empty one.
+  const auto slot_of = [&](std::string_view name) -> std::uint32_t& {
+    for (std::size_t slot = XXH3_64bits(name.data(), name.size());; ++slot) {
+      std::uint32_t& field = fields_by_name_[slot & (slots - 1)];
+      if (field == 0 || children_[field - 1].name_ == name) return field;
+    }
+  };
   if (fields_by_name_.empty()) {
-    for (std::size_t i = 0; i < children_.size(); ++i) fields_by_name_.emplace(children_[i].name_, i);
+    fields_by_name_.resize(slots, 0);
+    for (auto field = static_cast<std::uint32_t>(children_.size()); field > 0; --field)
+      slot_of(children_[field - 1].name_) = field;
   }
   const std::string_view key = cursor.key();
-  if (const auto found = fields_by_name_.find(key); found != fields_by_name_.end()) return found->second;
+  if (const std::uint32_t field = slot_of(key)) return field - 1;
   if (is_guess_) throw WrongGuess();
   throw BadValue(fmt::format("the field {} is not in the schema", excerpt(key)), std::string(kUnknownFieldHint));
 }

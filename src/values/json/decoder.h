@@ -4,7 +4,6 @@
 #include <functional>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "values/builder.h"
@@ -64,7 +63,7 @@ class JsonDecoder {
   Vec<std::size_t> key_hashes_;  // of the map that is being decoded
   bool has_repeated_keys_ = false;
   std::vector<JsonDecoder> children_;
-  std::unordered_map<std::string_view, std::size_t> fields_by_name_;
+  Vec<std::uint32_t> fields_by_name_;  // open addressing: an index and 1, or 0
 };
 
 }  // namespace treefold

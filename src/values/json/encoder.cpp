@@ -13,25 +13,56 @@ constexpr std::size_t kPunctuation = 8;  // null, or quotes or brackets, and a c
 
 bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
 
-char* write_escaped(char* out, std::string_view text) {
-  static constexpr std::string_view kSpecial = "\"\\\b\f\n\r\t";
-  static constexpr std::string_view kLetters = "\"\\bfnrt";
+// The high bit of the first of eight bytes that needs an escape is set, and none before it.
+std::uint64_t escapes_in(std::uint64_t bytes) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  const std::uint64_t borrows =
+      (bytes - (kOnes * ' ')) | ((bytes ^ (kOnes * '"')) - kOnes) | ((bytes ^ (kOnes * '\\')) - kOnes);
+  return borrows & ~bytes & (kOnes * 0x80);
+}
+
+char* write_escape(char* out, char c) {
+  static constexpr std::string_view kControls = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu";
   static constexpr std::string_view kHex = "0123456789abcdef";
+  const auto code = static_cast<unsigned char>(c);
+  out[0] = '\\';
+  out[1] = code < ' ' ? kControls[code] : c;
+  if (out[1] != 'u') return out + 2;
+  const std::array digits{'0', '0', kHex[code / 16], kHex[code % 16]};
+  return std::copy(digits.begin(), digits.end(), out + 2);
+}
+
+// Both sides must be padded.
+char* write_escaped(char* out, std::string_view text) {
   *out++ = '"';
-  for (const char c : text) {
-    if (!needs_escape(c)) [[likely]] {
-      *out++ = c;
-    } else if (const std::size_t known = kSpecial.find(c); known != std::string_view::npos) {
-      *out++ = '\\';
-      *out++ = kLetters[known];
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); at < end;) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, at, sizeof bytes);
+    std::memcpy(out, &bytes, sizeof bytes);
+    const std::uint64_t escapes = escapes_in(bytes);
+    const std::ptrdiff_t plain = escapes == 0 ? 8 : std::countr_zero(escapes) / 8;
+    if (plain >= end - at) {
+      out += end - at;
+      break;
+    }
+    // Two branches, so that the next load need not wait for this one's count.
+    if (escapes == 0) {
+      at += sizeof bytes;
+      out += sizeof bytes;
     } else {
-      out = std::copy_n("\\u00", 4, out);
-      *out++ = kHex[static_cast<unsigned char>(c) / 16];
-      *out++ = kHex[static_cast<unsigned char>(c) % 16];
+      out = write_escape(out + plain, at[plain]);
+      at += plain + 1;
     }
   }
   *out++ = '"';
   return out;
+}
+
+char* write_escaped_copy(char* out, std::string text) {
+  const std::size_t size = text.size();
+  text.resize(size + sizeof(std::uint64_t));
+  return write_escaped(out, {text.data(), size});
 }
 
 // Each member and element is written with a comma after it, which the closing bracket replaces.
@@ -81,6 +112,7 @@ JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
   // A map's keys may need quoting as text, whatever their type.
   const std::vector<Column>& parts = kind_ == Kind::map ? column.elements().children : column.children;
   children_.reserve(parts.size());
+  std::size_t absent = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::size_t left_out = kind_ == Kind::structure ? count_rows(parts[i], State::absent) : 0;
     if (kind_ == Kind::structure && left_out == column.size) continue;
@@ -92,6 +124,24 @@ JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
     const bool is_json_key = kind_ == Kind::map && i == 0 && child.kind_ == Kind::json;
     most_bytes_ += (child.most_bytes_ * (is_json_key ? 2 : 1)) + (child.key_.size() * (column.size - left_out));
     most_bytes_ -= left_out * kPunctuation;
+    absent += left_out;
+  }
+  constexpr std::size_t kFewFields = 8;
+  if (children_.size() > kFewFields && absent * 4 > children_.size() * column.size) find_present_fields();
+}
+
+void JsonEncoder::find_present_fields() {
+  const std::size_t rows = column_->size;
+  present_ = Vec<std::uint64_t>(((children_.size() / kBlockBytes) + 1) * rows, 0);
+  for (std::size_t field = 0; field < children_.size(); ++field) {
+    std::uint64_t* words = present_.data() + (field / kBlockBytes * rows);
+    const State* states = children_[field].states_;
+    for (std::size_t at = 0; at < rows; at += kBlockBytes) {
+      std::uint64_t found = bits_inside(at, rows);
+      if (states != nullptr)
+        found &= ~match_block(reinterpret_cast<const char*>(states + at), static_cast<char>(State::absent));
+      while (found != 0) words[at + take_lowest_bit(found)] |= std::uint64_t{1} << (field % kBlockBytes);
+    }
   }
 }
 
@@ -128,21 +178,33 @@ char* JsonEncoder::write(char* out, std::size_t row) const {
   return write_present(out, row);
 }
 
+// With its key and a comma.
+[[gnu::always_inline]] inline char* JsonEncoder::write_member(char* out, std::size_t row) const {
+  const State state = states_ == nullptr ? State::present : states_[row];
+  if (state != State::present || inlined_) [[unlikely]] {
+    if (state == State::present) return write_inlined(out, row);
+    const bool writes_null = state == State::null && !omit_nulls_ && !inlined_;
+    return writes_null ? std::copy_n("null,", 5, copy_padded(out, key_.data(), key_.size())) : out;
+  }
+  out = write_present(copy_padded(out, key_.data(), key_.size()), row);
+  *out = ',';
+  return out + 1;
+}
+
 char* JsonEncoder::write_struct(char* out, std::size_t row) const {
+  if (!present_.empty()) return write_sparse_struct(out, row);
   *out++ = '{';
   const char* const first = out;
-  for (const JsonEncoder& field : children_) {
-    const State state = field.states_ == nullptr ? State::present : field.states_[row];
-    if (state != State::present || field.inlined_) [[unlikely]] {
-      if (state == State::present) {
-        out = field.write_inlined(out, row);
-      } else if (state == State::null && !omit_nulls_ && !field.inlined_) {
-        out = std::copy_n("null,", 5, copy_padded(out, field.key_.data(), field.key_.size()));
-      }
-      continue;
-    }
-    out = field.write_present(copy_padded(out, field.key_.data(), field.key_.size()), row);
-    *out++ = ',';
+  for (const JsonEncoder& field : children_) out = field.write_member(out, row);
+  return close_with(out, first, '}');
+}
+
+char* JsonEncoder::write_sparse_struct(char* out, std::size_t row) const {
+  *out++ = '{';
+  const char* const first = out;
+  for (std::size_t base = 0; base < children_.size(); base += kBlockBytes) {
+    for (std::uint64_t fields = present_[(base / kBlockBytes * column_->size) + row]; fields != 0;)
+      out = children_[base + take_lowest_bit(fields)].write_member(out, row);
   }
   return close_with(out, first, '}');
 }
@@ -174,7 +236,7 @@ char* JsonEncoder::write_map(char* out, std::size_t row) const {
   const JsonEncoder& values = children_[1];
   for (std::size_t i = column_->begin_of(row); i < column_->end_of(row); ++i) {
     if (omit_nulls_ && values.column_->is_missing(i)) continue;
-    out = keys.kind_ == Kind::string ? keys.write(out, i) : write_escaped(out, value_text(*keys.column_, i));
+    out = keys.kind_ == Kind::string ? keys.write(out, i) : write_escaped_copy(out, value_text(*keys.column_, i));
     *out++ = ':';
     out = values.write(out, i);
     *out++ = ',';
@@ -186,7 +248,7 @@ char* JsonEncoder::write_other(char* out, std::size_t row) const {
   if (kind_ == Kind::map) return write_map(out, row);
   if (kind_ == Kind::json && omit_nulls_) return write_without_nulls(out, column_->text(row));
   if (kind_ == Kind::json) return copy_padded(out, column_->text(row).data(), column_->text(row).size());
-  if (kind_ == Kind::binary) return write_escaped(out, encode_base64(column_->text(row)));
+  if (kind_ == Kind::binary) return write_escaped_copy(out, encode_base64(column_->text(row)));
   const bool bare = kind_ == Kind::boolean || (kind_ == Kind::real && std::isfinite(column_->at<double>(row)));
   if (bare) return write_scalar(out, *column_, row, Zeros::trim);
   *out = '"';
@@ -215,8 +277,8 @@ Column encode_json(const Column& column, bool omit_nulls) {
 }
 
 std::string json_string(std::string_view text) {
-  std::string quoted((text.size() * kLongestEscape) + 2, '\0');
-  quoted.resize(static_cast<std::size_t>(write_escaped(quoted.data(), text) - quoted.data()));
+  std::string quoted((text.size() * kLongestEscape) + 2 + sizeof(std::uint64_t), '\0');
+  quoted.resize(static_cast<std::size_t>(write_escaped_copy(quoted.data(), std::string(text)) - quoted.data()));
   return quoted;
 }
 

@@ -21,8 +21,11 @@ class JsonEncoder {
   char* write(char* out, std::size_t row) const;
 
  private:
+  void find_present_fields();
   char* write_present(char* out, std::size_t row) const;
+  char* write_member(char* out, std::size_t row) const;
   char* write_struct(char* out, std::size_t row) const;
+  char* write_sparse_struct(char* out, std::size_t row) const;
   char* write_array(char* out, std::size_t row) const;
   char* write_map(char* out, std::size_t row) const;
   char* write_other(char* out, std::size_t row) const;
@@ -37,6 +40,9 @@ class JsonEncoder {
   std::size_t most_bytes_ = 0;
   Bytes key_;  // of a struct's field: "name":
   std::vector<JsonEncoder> children_;
+  // Of a struct whose fields are often absent: a bit for each that is not. The first 64 fields have a word for each
+  // row, and then the next 64.
+  Vec<std::uint64_t> present_;
 };
 
 // A `json` column of the same values. Missing ones stay so.

@@ -1,0 +1,51 @@
+// JSON text to columns and back, on the paths that depend on lengths and on how many fields are absent.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "values/json/decoder.h"
+#include "values/json/encoder.h"
+
+namespace treefold {
+namespace {
+
+void expect_round_trip(const TypePtr& type, const std::vector<std::string>& values) {
+  ColumnBuilder builder(type);
+  const JsonDecoding decoding;
+  JsonDecoder decoder(builder, decoding);
+  for (const std::string& value : values) decoder.decode_text(value);
+  const Column json = encode_json(std::move(builder).finish());
+  for (std::size_t row = 0; row < values.size(); ++row) EXPECT_EQ(json.text(row), values[row]);
+}
+
+TEST(JsonText, AnEscapeIsKeptAtEveryOffset) {
+  std::vector<std::string> values;
+  for (const char* escape : {R"(\")", R"(\\)", R"(\n)", R"(\t\r\b\f)", R"(\u0000)", R"(\u001f)", "é", "\x7F", "!#[]"}) {
+    for (std::size_t before = 0; before < 70; ++before) {
+      for (const std::size_t after : {0, 1, 7, 8, 65})
+        values.push_back(fmt::format("\"{0}{1}{2}{1}\"", std::string(before, ' '), escape, std::string(after, 'x')));
+    }
+  }
+  expect_round_trip(plain_type(Kind::string), values);
+}
+
+TEST(JsonText, SparseRecordsKeepTheirFieldsAndTheirGaps) {
+  constexpr std::size_t kFields = 130;
+  std::vector<Field> fields;
+  fields.reserve(kFields);
+  for (std::size_t i = 0; i < kFields; ++i)
+    fields.push_back({fmt::format("f{}", i), plain_type(i % 2 == 0 ? Kind::integer : Kind::string)});
+  std::vector<std::string> records{"{}"};
+  for (std::size_t row = 0; row < 200; ++row) {
+    std::string members;
+    for (std::size_t i = 0; i < kFields; ++i) {
+      if (row % (i + 1) != 0) continue;
+      const std::string value = fmt::format(fmt::runtime(i % 2 == 0 ? "{}" : "\"{}\""), row);
+      members += fmt::format(R"({}"f{}":{})", members.empty() ? "" : ",", i, (row + i) % 7 == 0 ? "null" : value);
+    }
+    records.push_back("{" + members + "}");
+  }
+  expect_round_trip(struct_type(std::move(fields)), records);
+}
+
+}  // namespace
+}  // namespace treefold
