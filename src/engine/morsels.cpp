@@ -10,14 +10,16 @@ class MorselSize {
  public:
   explicit MorselSize(const Context& context)
       : is_fixed_(context.batch_bytes != 0),
-        allocated_(std::min(kAllocated, memory_limit() / kMorselsInMemory / context.threads)),
+        allowed_(memory_limit() / kMorselsInMemory / context.threads),
         bytes_(is_fixed_ ? context.batch_bytes : kFirst) {}
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  void learn(std::size_t given, std::size_t allocated) {
+  // Each column of a batch costs some time however few rows it has, so wide records come in larger batches.
+  void learn(std::size_t given, std::size_t allocated, std::size_t columns) {
     if (is_fixed_) return;
-    const std::size_t fitting = given * allocated_ / std::max<std::size_t>(allocated, 1);
-    bytes_ = std::clamp<std::size_t>(fitting, 1, std::min(given * kGrowth, kMost));
+    const std::size_t widening = std::clamp<std::size_t>(columns / kManyColumns, 1, kMostWidening);
+    const std::size_t fitting = given * std::min(kAllocated * widening, allowed_) / std::max<std::size_t>(allocated, 1);
+    bytes_ = std::clamp<std::size_t>(fitting, 1, std::min(given * kGrowth, kMost * widening));
   }
 
  private:
@@ -25,13 +27,21 @@ class MorselSize {
   static constexpr std::size_t kMost = 1 << 19;
   static constexpr std::size_t kGrowth = 2;
   static constexpr std::size_t kAllocated = 8 << 20;
+  static constexpr std::size_t kManyColumns = 48;
+  static constexpr std::size_t kMostWidening = 4;
   // A thread has several morsels waiting to be written, each with room for the longest text that it could give.
   static constexpr std::size_t kMorselsInMemory = 128;
 
   bool is_fixed_;
-  std::size_t allocated_;
+  std::size_t allowed_;
   std::atomic<std::size_t> bytes_;
 };
+
+std::size_t count_columns(const Column& column) {
+  std::size_t count = column.is_read() ? 1 : 0;
+  for (const Column& child : column.children) count += count_columns(child);
+  return count;
+}
 
 // `keeper` lives until the last chunk has been made.
 Chunk keeping(Chunk chunk, std::shared_ptr<const void> keeper) {
@@ -112,8 +122,9 @@ void drain(const Morsels& morsels, MorselRun& run, const Context& context, const
     return [&, bytes, read = std::move(read)](std::size_t morsel) mutable {
       const std::size_t before = bytes_allocated_by_thread();
       Chunk chunk = std::exchange(read, nullptr)();
+      const std::size_t columns = count_columns(chunk.batch.records);
       each_chunk(std::move(chunk), [&](Batch batch, bool is_last) { take(std::move(batch), {morsel, is_last}); });
-      size.learn(bytes, bytes_allocated_by_thread() - before);
+      size.learn(bytes, bytes_allocated_by_thread() - before, columns);
     };
   });
 }
@@ -126,7 +137,7 @@ NextBatch pull(Morsels morsels, const Context& context) {
     if (!read) return std::nullopt;
     const std::size_t before = bytes_allocated_by_thread();
     Chunk chunk = read();
-    size->learn(bytes, bytes_allocated_by_thread() - before);
+    size->learn(bytes, bytes_allocated_by_thread() - before, count_columns(chunk.batch.records));
     rest = std::move(chunk.rest);
     return std::move(chunk.batch);
   };
