@@ -14,7 +14,7 @@ using Action = Edit::Action;
 
 constexpr std::int64_t kLargestGap = 1'000'000;
 
-std::string describe(const Document& document, NodeId node) {
+[[gnu::noinline]] std::string describe(const Document& document, NodeId node) {
   if (document.is_object(node)) return "an object";
   if (document.is_array(node)) return "an array";
   return "the plain value " + excerpt(document.json(node));
@@ -27,7 +27,8 @@ void check_nesting(std::string_view json, std::size_t depth) {
 
 }  // namespace
 
-void Editor::apply(std::size_t row) {
+// Inlined whole, steps and reaches stay in registers.
+[[gnu::flatten]] void Editor::apply(std::size_t row) {
   row_ = row;
   for (std::size_t i = 0; i < edits_.size(); ++i) {
     run(edits_[i], edits_[i].refers_back ? edits_[i - 1].path.segments.size() : 0);
@@ -61,7 +62,7 @@ void Editor::walk(std::size_t depth, Reach reach) {
     const bool is_by_key = segment.is(Select::key_from_row) || segment.is(Select::earlier_key);
     if (is_there && segment.takes_one && !is_by_key && !document_.is_array(node)) document_.wrap(node);
     if (!is_wildcard) {
-      path_[depth] = resolve(depth, is_there && document_.is_array(node) ? std::ssize(document_.children(node)) : 0);
+      resolve(depth, is_there && document_.is_array(node) ? std::ssize(document_.children(node)) : 0);
     }
     const bool enters = is_there && can_enter(node, depth, is_wildcard);
     if (is_there && !enters && applies_) {
@@ -90,7 +91,7 @@ void Editor::walk(std::size_t depth, Reach reach) {
   arrive(reach);
 }
 
-void Editor::walk_children(std::size_t depth, NodeId container) {
+[[gnu::noinline]] void Editor::walk_children(std::size_t depth, NodeId container) {
   const bool has_keys = document_.is_object(container);
   for (std::size_t i = 0; i < document_.children(container).size(); ++i) {
     const NodeId child = document_.children(container)[i];
@@ -104,7 +105,8 @@ bool Editor::can_enter(NodeId node, std::size_t depth, bool is_wildcard) const {
   return document_.is_array(node) && (is_wildcard || path_[depth].form == Step::Form::index);
 }
 
-Editor::Step Editor::resolve(std::size_t depth, std::int64_t elements) {
+// Member by member: a step that is put together and then copied makes the processor wait for its own stores.
+void Editor::resolve(std::size_t depth, std::int64_t elements) {
   const PathSelector& selector = edit_->path.segments[depth].selectors.front();
   Step step{Step::Form::index, {}, selector.index};
   if (selector.form == Select::key) {
@@ -116,8 +118,10 @@ Editor::Step Editor::resolve(std::size_t depth, std::int64_t elements) {
   } else if (selector.form != Select::index) {
     step = earlier_step(selector);
   }
-  if (step.index < 0 && step.index + elements >= 0) step.index += elements;
-  return step;
+  Step& resolved = path_[depth];
+  resolved.form = step.form;
+  resolved.key = {step.key.data(), step.key.size()};
+  resolved.index = step.index < 0 && step.index + elements >= 0 ? step.index + elements : step.index;
 }
 
 Editor::Step Editor::step_from_row(std::size_t depth) const {
@@ -148,7 +152,10 @@ Editor::Step Editor::earlier_step(const PathSelector& selector) const {
 }
 
 void Editor::arrive(const Reach& reach) {
-  if (edit_->is_referred_to) paths_.append(path_);
+  if (edit_->is_referred_to) {
+    Step* copy = paths_.extend(path_.size());
+    for (const Step& step : path_) *copy++ = {step.form, {step.key.data(), step.key.size()}, step.index};
+  }
   if (!applies_) return;
   const bool exists = reach.depth == path_.size();
   const bool is_null = !exists || document_.is_null(reach.node);
@@ -186,7 +193,7 @@ void Editor::make_path(Reach reach, std::string_view json) {
   }
 }
 
-std::string Editor::spell(std::size_t depth) const {
+[[gnu::noinline]] std::string Editor::spell(std::size_t depth) const {
   std::string text = "$";
   for (const Step& step : std::span(path_).first(depth)) {
     if (step.form == Step::Form::key) {

@@ -38,7 +38,7 @@ class Editor {
   void run(const Edit& edit, std::size_t earlier_length);
   void walk(std::size_t depth, Reach reach);
   void walk_children(std::size_t depth, NodeId container);
-  Step resolve(std::size_t depth, std::int64_t elements);
+  void resolve(std::size_t depth, std::int64_t elements);
   [[nodiscard]] Step step_from_row(std::size_t depth) const;
   [[nodiscard]] Step earlier_step(const PathSelector& selector) const;
   [[nodiscard]] bool can_enter(NodeId node, std::size_t depth, bool is_wildcard) const;

@@ -1,5 +1,8 @@
 #include "values/path/document.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "base/limits.h"
 #include "base/strings.h"
 #include "values/cast.h"
@@ -13,15 +16,22 @@ namespace {
 // An object with more members gets an index.
 constexpr std::size_t kFewMembers = 16;
 
+std::uint32_t member_hash(NodeId object, std::string_view key) {
+  return static_cast<std::uint32_t>(XXH3_64bits_withSeed(key.data(), key.size(), object));
+}
+
 void write_key(std::string_view key, Bytes& out) {
-  if (std::ranges::all_of(key, is_word_byte)) {
-    out.push_back('"');
-    append(out, key);
-    out.push_back('"');
-  } else {
-    append(out, json_string(key));
+  char* to = out.room(key.size() + 3);
+  *to++ = '"';
+  bool is_plain = true;
+  for (const char c : key) {
+    is_plain &= static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
+    *to++ = c;
   }
-  out.push_back(':');
+  to[0] = '"';
+  to[1] = ':';
+  if (is_plain) return out.end_at(to + 2);
+  append(out, json_string(key) + ':');
 }
 
 }  // namespace
@@ -34,12 +44,13 @@ void Document::reset(std::string_view json) {
   used_slots_ = 0;
   own_texts_.clear();
   had_repeated_key_ = false;
-  new_node({.json = json});
+  new_node(json, {}, kNoNode);
 }
 
-NodeId Document::new_node(const Node& node) {
+// Made in its place: a copy would load in whole words what has just been stored in parts, which is slow.
+inline NodeId Document::new_node(std::string_view json, std::string_view key, NodeId parent) {
   if (nodes_.size() == kNoNode) throw BadValue("the document has too many values");
-  nodes_.push_back(node);
+  new (nodes_.extend(1)) Node{.json = json, .key = key, .parent = parent};
   return static_cast<NodeId>(nodes_.size() - 1);
 }
 
@@ -67,7 +78,9 @@ void Document::read(NodeId node, JsonCursor& cursor, std::string_view text, std:
   std::uint32_t size = 0;
   for (bool next = !cursor.accept(closer); next; next = cursor.more(closer)) {
     const std::string_view key = opener == '{' ? read_key(cursor, text) : std::string_view();
-    pending_.push_back(new_node({.key = key, .parent = node, .position = size++, .is_open = true}));
+    pending_.push_back(new_node({}, key, node));
+    nodes_[pending_.back()].position = size++;
+    nodes_[pending_.back()].is_open = true;
     read(pending_.back(), cursor, text, depth + 1);
   }
   Node& container = nodes_[node];
@@ -103,22 +116,23 @@ void Document::drop_repeated_keys(NodeId object) {
   }
 }
 
-std::span<const NodeId> Document::children(NodeId node) {
+void Document::tidy(NodeId node) {
   open(node);
   Node& parent = nodes_[node];
   if (parent.has_gaps) {
     parent.size -= std::ranges::remove_if(links_of(parent), [&](NodeId id) { return nodes_[id].is_removed; }).size();
     parent.has_gaps = false;
   }
-  return links_of(parent);
 }
 
 NodeId Document::member(NodeId node, std::string_view key) {
   if (!is_object(node)) return kNoNode;
-  open(node);
+  if (!nodes_[node].is_open) open(node);
   if (nodes_[node].is_indexed) return find_indexed(node, key);
   for (const NodeId child : children(node)) {
-    if (nodes_[child].key == key) return child;
+    // A member that an edit has made has that edit's own text for its key.
+    const std::string_view other = nodes_[child].key;
+    if (other.size() == key.size() && (other.data() == key.data() || other == key)) return child;
   }
   return kNoNode;
 }
@@ -153,8 +167,8 @@ void Document::wrap(NodeId node) {
 }
 
 NodeId Document::add(NodeId container, std::string_view key, std::string_view json) {
-  open(container);
-  const NodeId child = new_node({.json = json, .key = key, .parent = container});
+  if (!nodes_[container].is_open) open(container);
+  const NodeId child = new_node(json, key, container);
   Node& parent = nodes_[container];
   if (parent.size == parent.capacity) {
     constexpr std::uint32_t kLeastCapacity = 4;
@@ -217,39 +231,45 @@ void Document::write(NodeId node, Bytes& out) {
   for (const NodeId child : children(node)) {
     if (!std::exchange(is_first, false)) out.push_back(',');
     if (has_keys) write_key(key(child), out);
-    write(child, out);
+    nodes_[child].is_edited ? write(child, out) : append(out, json(child));
   }
   out.push_back(has_keys ? '}' : ']');
 }
 
-std::size_t Document::home_slot(NodeId object, std::string_view key) const {
-  constexpr std::size_t kOddSpreader = 0x9E3779B97F4A7C15;
-  return (std::hash<std::string_view>()(key) + (object * kOddSpreader)) & (index_.size() - 1);
-}
-
 NodeId Document::find_indexed(NodeId object, std::string_view key) const {
   if (index_.empty()) return kNoNode;
-  for (std::size_t slot = home_slot(object, key); index_[slot] != kNoNode; slot = (slot + 1) & (index_.size() - 1)) {
-    const Node& member = nodes_[index_[slot]];
-    if (member.parent == object && !member.is_removed && member.key == key) return index_[slot];
+  const std::uint32_t hash = member_hash(object, key);
+  const std::size_t mask = index_.size() - 1;
+  for (std::size_t slot = hash & mask; index_[slot].member != kNoNode; slot = (slot + 1) & mask) {
+    if (index_[slot].hash != hash) continue;
+    const Node& member = nodes_[index_[slot].member];
+    if (member.parent == object && !member.is_removed && member.key == key) return index_[slot].member;
   }
   return kNoNode;
 }
 
-// The slot of a removed member is used again.
 void Document::index_member(NodeId member) {
   if (used_slots_ * 2 >= index_.size()) grow_index();
-  std::size_t slot = home_slot(nodes_[member].parent, key(member));
-  while (index_[slot] != kNoNode && !nodes_[index_[slot]].is_removed) slot = (slot + 1) & (index_.size() - 1);
-  if (std::exchange(index_[slot], member) == kNoNode) ++used_slots_;
+  put_in_index({member, member_hash(nodes_[member].parent, key(member))});
+}
+
+// A key that is removed and added again gets its old slot.
+void Document::put_in_index(IndexEntry entry) {
+  const std::size_t mask = index_.size() - 1;
+  const auto is_free = [&](const IndexEntry& old) {
+    return old.member == kNoNode || (old.hash == entry.hash && nodes_[old.member].is_removed);
+  };
+  std::size_t slot = entry.hash & mask;
+  while (!is_free(index_[slot])) slot = (slot + 1) & mask;
+  if (std::exchange(index_[slot], entry).member == kNoNode) ++used_slots_;
 }
 
 void Document::grow_index() {
   const std::size_t slots = std::max(index_.size() * 2, kFewMembers * 8);
-  const Vec<NodeId> old = std::exchange(index_, Vec<NodeId>(slots, kNoNode));
+  const Vec<IndexEntry> old = std::exchange(index_, Vec<IndexEntry>(slots, {}));
   used_slots_ = 0;
-  for (const NodeId member : old) {
-    if (member != kNoNode && !nodes_[member].is_removed) index_member(member);
+  for (const IndexEntry& entry : old) {
+    if (entry.member != kNoNode) put_in_index(entry);
   }
 }
 

@@ -38,7 +38,10 @@ class Document {
   [[nodiscard]] bool had_repeated_key() const { return had_repeated_key_; }
 
   // Members or elements, and none for a plain value. In a document that is edited, the next call invalidates them.
-  std::span<const NodeId> children(NodeId node);
+  std::span<const NodeId> children(NodeId node) {
+    if (!nodes_[node].is_open || nodes_[node].has_gaps) tidy(node);
+    return links_of(nodes_[node]);
+  }
   // kNoNode if there is none, or if `node` is no object.
   NodeId member(NodeId node, std::string_view key);
 
@@ -68,8 +71,15 @@ class Document {
     bool has_gaps : 1 = false;  // removed children are still among its links
   };
 
+  // With its hash, so that a search need not look at the nodes that it passes.
+  struct IndexEntry {
+    NodeId member = kNoNode;
+    std::uint32_t hash = 0;
+  };
+
   std::span<NodeId> links_of(const Node& node) { return {links_.data() + node.first, node.size}; }
-  NodeId new_node(const Node& node);
+  NodeId new_node(std::string_view json, std::string_view key, NodeId parent);
+  void tidy(NodeId node);
   void open(NodeId node);
   void read(NodeId node, JsonCursor& cursor, std::string_view text, std::size_t depth);
   std::string_view read_key(JsonCursor& cursor, std::string_view text);
@@ -77,15 +87,15 @@ class Document {
   void mark_edited(NodeId node);
   void write(NodeId node, Bytes& out);
 
-  [[nodiscard]] std::size_t home_slot(NodeId object, std::string_view key) const;
   [[nodiscard]] NodeId find_indexed(NodeId object, std::string_view key) const;
   void index_member(NodeId member);
+  void put_in_index(IndexEntry entry);
   void grow_index();
 
   Vec<Node> nodes_;
   Vec<NodeId> links_;
-  Vec<NodeId> pending_;  // the children of the containers that are being read
-  Vec<NodeId> index_;    // open addressing, by object and key
+  Vec<NodeId> pending_;    // the children of the containers that are being read
+  Vec<IndexEntry> index_;  // open addressing, by object and key
   std::size_t used_slots_ = 0;
   std::deque<std::string> own_texts_;  // unescaped keys, and values that were wrapped
   bool had_repeated_key_ = false;
