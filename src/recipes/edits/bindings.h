@@ -29,6 +29,7 @@ struct Reference {
   // Of a column: the innermost row on its path that the viewer stands on. The rest may pass through arrays.
   Serial row_source = kNoSerial;
   std::size_t row_depth = 0;  // in words of `address`
+  bool is_implied = false;    // not written at its place: one of "all other columns" of `pivot`
 };
 
 // The rows of one source of a node.

@@ -42,7 +42,7 @@ struct Scalar {
 std::vector<const Reference*> references_in(const Bindings& bindings, Serial scalar, bool are_rows) {
   std::vector<const Reference*> found;
   for (auto [at, end] = bindings.references.equal_range(scalar); at != end; ++at) {
-    if ((at->second.kind == Reference::Kind::rows) == are_rows) found.push_back(&at->second);
+    if ((at->second.kind == Reference::Kind::rows || at->second.is_implied) == are_rows) found.push_back(&at->second);
   }
   return found;
 }
@@ -235,15 +235,21 @@ class Keeper {
               : fmt::format("{} in {} would mean {}, and no longer {}", excerpt(mention.written), where, is, was),
           serial);
     }
-    const auto rows_of = [&](const Bindings& bindings) {
-      return meanings_of(bindings, references_in(bindings, serial, /*are_rows=*/true));
-    };
-    if (changes_.size() == earlier && !rules_->rows_stay && !has_failed(scalar) && !rows_of(*before_).empty() &&
-        rows_of(*before_) != rows_of(after_)) {
-      add_change(scalar.place.is_key
-                     ? fmt::format("`limit` of {} would count other rows", where)
-                     : fmt::format("{} in {} would run over other rows", excerpt(scalar.written), where),
-                 serial);
+    if (changes_.size() == earlier && !rules_->rows_stay && !has_failed(scalar)) report_rows(serial, scalar);
+  }
+
+  void report_rows(Serial serial, const Scalar& scalar) {
+    const std::vector<const Reference*> old = references_in(*before_, serial, /*are_rows=*/true);
+    const std::vector<const Reference*> now = references_in(after_, serial, /*are_rows=*/true);
+    if (old.empty() || meanings_of(*before_, old) == meanings_of(after_, now)) return;
+    const std::string where = describe_path(scalar.place.path);
+    const std::string& step = scalar.place.path[1];
+    if (std::ranges::any_of(old, &Reference::is_implied)) {
+      if (step != rules_->unfinished) add_change(step + " groups by all other columns, which would change", serial);
+    } else if (scalar.place.is_key) {
+      add_change(fmt::format("`limit` of {} would count other rows", where), serial);
+    } else {
+      add_change(fmt::format("{} in {} would run over other rows", excerpt(scalar.written), where), serial);
     }
   }
 

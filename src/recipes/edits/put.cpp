@@ -98,8 +98,15 @@ void link_new_joins(Editor& editor, const MappingPath& path, Yaml& old_root) {
     const Text& source = joins.back().entries.front().value.text;
     const auto before = old.find(serial_of(source.span));
     const bool is_new = before == old.end() || before->second.text->value != source.value;
-    if (is_new && editor.bindings().datasets.contains(source.value))
-      nodes.emplace_back(inside.begin(), inside.end() - (inside.size() > 2 ? 1 : 0));
+    const MappingPath own(inside.begin(), inside.end() - (inside.size() > 2 ? 1 : 0));
+    // One that is read already needs an alias first.
+    const auto reads_it = [&](const Wiring::Read& read) {
+      return read.path[1] == path[1] && read.dataset == source.value;
+    };
+    if (is_new && editor.bindings().datasets.contains(source.value) && !editor.bindings().failed.contains(path[1]) &&
+        std::ranges::none_of(editor.bindings().reads, reads_it)) {
+      nodes.push_back(own);
+    }
   });
   for (const MappingPath& node : nodes) {
     Yaml& options = node_at(editor.root(), node);

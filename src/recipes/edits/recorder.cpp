@@ -112,6 +112,10 @@ void Recorder::reference(const Path& path, const Found& root, const Viewpoint& f
     words.insert(words.begin(), value != nullptr ? value->name : node.label);
     found = Reference{.kind = Reference::Kind::output, .address = std::move(words)};
   }
+  const Span& word = path.root->span;
+  const std::string written = word.source ? word.source->text.substr(word.offset, word.length) : "";
+  found->is_implied =
+      path.root->name.find('"') == std::string::npos && written.find(path.root->name) == std::string::npos;
   add(std::move(*found), span_of(path), from.scope->label);
 }
 
