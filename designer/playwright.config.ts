@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: "tests",
   outputDir: "../build/designer-tests",
   reporter: "line",
-  workers: 1,
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 10_000 },
   projects: [chosenBrowser()],

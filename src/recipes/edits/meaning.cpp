@@ -11,7 +11,7 @@ using WordSpan = std::span<const std::string>;
 
 Meaning prefixed(const std::string& prefix, const Meaning& meaning) {
   Meaning result;
-  for (const std::string& one : meaning) result.insert(prefix + " " + one);
+  for (const std::string& one : meaning) result.insert(fmt::format("{} {}", prefix, one));
   return result;
 }
 
@@ -162,7 +162,7 @@ class Tracer {
     const YamlEntry* owner =
         definition_of(*bindings_, dataset == bindings_->datasets.end() ? name : dataset->second.owner);
     if (owner == nullptr) return "(expression)";
-    const std::string whole = fmt::format("#{}", serial_of(owner->key.span));
+    std::string whole = fmt::format("#{}", serial_of(owner->key.span));
     if (owner->key.value == name) return whole;
     // The tables of an array inside an array have the same words, and those of families the same rows.
     const FieldAddress& rows = dataset->second.rows;
