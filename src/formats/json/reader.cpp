@@ -9,6 +9,7 @@
 #include "values/inference.h"
 #include "values/json/decoder.h"
 #include "values/json/shape.h"
+#include "values/size_hints.h"
 
 namespace treefold {
 namespace {
@@ -212,6 +213,8 @@ class JsonReader final : public TextReader {
         .push_date = [&](ColumnBuilder& dates, std::string_view text) { reading_.dates.push(dates, text); },
         .unwraps = unwraps_};
     ColumnBuilder builder(type, usage);
+    const std::size_t bytes = chunk.text.size();
+    sizes_.reserve(builder, bytes);
     RecordDecoder decoder(builder, rules, column_);
     const auto keep_only = [&](std::size_t records) {
       builder.truncate(records);
@@ -231,7 +234,9 @@ class JsonReader final : public TextReader {
       }
     };
     reading_.empty_rows += each_record(chunk, place, {visit, [&] { keep_only(0); }}).empty_lines;
-    return {std::move(builder).finish(), ordinal_column(std::move(ordinals))};
+    Column records = std::move(builder).finish();
+    sizes_.learn(records, bytes);
+    return {std::move(records), ordinal_column(std::move(ordinals))};
   }
 
   void warn_of_repeated_key(std::optional<std::string_view> key, Ordinal ordinal) const {
@@ -246,6 +251,7 @@ class JsonReader final : public TextReader {
   const Yaml* column_;
   bool unwraps_;
   bool is_guess_ = false;
+  mutable SizeHints sizes_;
   std::mutex mutex_;
   JsonShape shape_;
   std::optional<JsonShape> bare_shape_;  // of the records that are not objects
