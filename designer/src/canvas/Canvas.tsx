@@ -133,7 +133,7 @@ export function Canvas() {
             <Background />
             <Controls
               showInteractive={false}
-              position="top-right"
+              position="bottom-right"
               orientation="horizontal"
               fitViewOptions={{ maxZoom: 1, padding: 0 }}
             />
