@@ -5,6 +5,7 @@
 #include "formats/format_choice.h"
 #include "formats/target_records.h"
 #include "recipes/workbench/findings.h"
+#include "values/gather.h"
 
 namespace treefold {
 namespace {
