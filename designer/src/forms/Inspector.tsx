@@ -46,14 +46,14 @@ function SelectedForm() {
 }
 
 export function Inspector() {
-  const { store, data, selection: path } = useDesign();
+  const { store, data, wiring, selection: path } = useDesign();
   const form = useRef<HTMLDivElement>(null);
   useFormFocus(form);
   const column = path.length > 0 ? store.column : undefined;
   const [section, name] = path.map(String);
   const part =
     path.length === 2 && !column
-      ? partsOf(data).find((one) => one.section === section && one.name === name)
+      ? partsOf(data, wiring).find((one) => one.section === section && one.name === name)
       : undefined;
   const title = path.length === 0 ? "The mapping" : (part?.name ?? column?.at(-1) ?? readItem(get(data, path)).name);
   const inside = [...path.filter((_, i) => i % 3 === 1), ...(column?.slice(0, -1) ?? [])].join(".");

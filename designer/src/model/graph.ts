@@ -1,5 +1,5 @@
 // The sources, steps and targets of a mapping, and what each reads.
-import { NO_WIRING } from "../api/edits";
+import type { Wiring } from "../api/edits";
 import {
   asList,
   asOptions,
@@ -58,7 +58,7 @@ function stepCaption(step: Options): string {
 }
 
 /** `wiring` may be that of an earlier text, and name parts that have gone. */
-export function partsOf(data: Options, wiring = NO_WIRING): Part[] {
+export function partsOf(data: Options, wiring: Wiring): Part[] {
   const names = datasetNames(data);
   const partsIn = (section: Section, describe: (value: Value) => Pick<Part, "caption" | "detail">) =>
     entriesOf(asOptions(data[section])).map(([name, value]): Part => {

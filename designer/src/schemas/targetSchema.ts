@@ -17,9 +17,9 @@ export function useTargetSchema(step: string) {
 
 /** The members of the step's schema, as far as the engine opens them by itself or they are `unfolded`. */
 export function useMembers(step: string, rows: OutputRow[], unfolded: string[][]) {
-  const { store, data, datasets, tree } = useDesign();
+  const { store, data, datasets, tree, wiring } = useDesign();
   const { parsed } = store;
-  const later = dependentsOf(partsOf(data), step);
+  const later = dependentsOf(partsOf(data, wiring), step);
   const inputs = datasets.filter(({ owner }) => !later.has(owner)).map(({ name }) => name);
   const outputs = outputTree(rows, datasets.find(({ name }) => name === step)?.fields ?? []);
   // As text, since the rows are new objects at each drawing.
