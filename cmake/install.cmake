@@ -27,7 +27,8 @@ add_custom_command(OUTPUT ${completions}/bash ${completions}/zsh ${completions}/
   DEPENDS treefold_cli)
 add_custom_target(treefold_installed ALL DEPENDS treefold ${completions}/bash)
 
-write_basic_package_version_file(TreefoldConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A program written for an earlier release compiles with this one.
+write_basic_package_version_file(TreefoldConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS treefold_cli RUNTIME DESTINATION bin)
 install(TARGETS treefold EXPORT Treefold LIBRARY DESTINATION lib)

@@ -1,7 +1,7 @@
 # The conda package: `make package`. environment.yml has the same versions, and a test holds the two together.
 package:
   name: treefold
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ..
