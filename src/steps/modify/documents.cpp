@@ -3,6 +3,7 @@
 #include "expr/evaluate.h"
 #include "expr/functions/compare.h"
 #include "physical/groups.h"
+#include "steps/modify/layout.h"
 #include "steps/modify/matches.h"
 #include "values/cast.h"
 #include "values/gather.h"
@@ -95,7 +96,10 @@ Column make_records(const Modification& modification, const Batch& rows, RowSpan
   } catch (const BadValue& bad) {
     throw error_in_record("bad-value", bad, modification.span, ordinal_at(rows.ordinals, first_rows[bad.row]), context);
   }
-  documents = edit_documents(modification, documents, rows, first_rows, context);
+  Vec<Offset> groups(first_rows.size() + 1, static_cast<Offset>(rows.size()));
+  std::ranges::copy(first_rows, groups.begin());
+  std::optional<Column> built = build_documents(modification.edits, documents, rows.records.children, groups);
+  documents = built ? std::move(*built) : edit_documents(modification, documents, rows, first_rows, context);
   return struct_column(modification.output, first_rows.size(), std::move(fields));
 }
 
