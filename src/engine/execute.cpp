@@ -87,8 +87,19 @@ class Execution {
     settings_->on_progress(progress_);
   }
 
+  bool takes_packed_structs(const Pipeline& pipeline) {
+    return pipeline.stages.empty() && !tables_.has_reader(pipeline.start) &&
+           std::ranges::all_of(job_->targets, [&](const BoundTarget& bound) {
+             return bound.taken() != pipeline.start || bound.target->takes_packed_structs();
+           });
+  }
+
   Morsels start(const Pipeline& pipeline) {
-    if (reads_source(pipeline)) return morsels_of(sources_->use(pipeline.start).scan(plan_.scans.at(pipeline.start)));
+    if (reads_source(pipeline)) {
+      ScanRequest request = plan_.scans.at(pipeline.start);
+      request.takes_packed_structs = takes_packed_structs(pipeline);
+      return morsels_of(sources_->use(pipeline.start).scan(std::move(request)));
+    }
     if (pipeline.rereads) return morsels_of(tables_.take(pipeline.start), workspace_);
     return start_stage(*pipeline.start_stage, tables_.take(*pipeline.start_stage, 0), workspace_, summary_);
   }

@@ -57,6 +57,9 @@ class FileTarget final : public Target {
   [[nodiscard]] bool drops_records() const override { return is_stream_ && commit_->is_closed_pipe(path_.of_part(0)); }
   [[nodiscard]] bool counts_records() const override { return has_parts() || format_->has_sheets; }
   [[nodiscard]] bool shares_its_file() const override { return format_->has_sheets && !has_parts(); }
+  [[nodiscard]] bool takes_packed_structs() const override {
+    return records_.are_unchanged() && model_->takes_packed_structs();
+  }
   void check(const Batch& batch) const override { model_->check_records(records_.of(batch)); }
 
   // Within their partition.

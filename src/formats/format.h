@@ -55,7 +55,8 @@ struct Reading {
   // where it would not check them. If it knows how many they are, it adds them to `skipped_records`.
   Predicate filter;
   std::optional<std::uint64_t> limit;
-  bool is_shared = false;  // other processes scan other parts, and one of them may ask for a record's place
+  bool takes_packed_structs = false;  // of the present scan; a reader need not give them
+  bool is_shared = false;             // other processes scan other parts, and one of them may ask for a record's place
   std::atomic<std::uint64_t> skipped_records = 0;
   mutable Rejects rejects{options, source};
   mutable SourceDates dates{options};
@@ -139,6 +140,7 @@ class Writer : public Interface {
     return prepare(batch);
   }
   virtual void finish() = 0;
+  [[nodiscard]] virtual bool takes_packed_structs() const { return false; }
 
   // In place of `begin`, for a format that `has_sheets`: it writes one of those in the file at `path`.
   virtual void begin_sheet(Commit& /*commit*/, const std::string& /*path*/) {}

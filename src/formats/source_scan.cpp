@@ -149,6 +149,8 @@ std::unique_ptr<Scan> Source::scan(ScanRequest request, std::vector<FileShare> s
   reading.skipped_records = 0;
   reading.filter = state_->may_skip() ? std::move(request.filter) : Predicate();
   reading.limit.reset();
+  reading.takes_packed_structs =
+      request.takes_packed_structs && state_->reads_whole_type && state_->partitions.type()->fields.empty();
   reading.is_shared = true;
   // Which records are rejected must not depend on the fields that are used.
   const bool checks_all = reading.rejects.are_allowed() &&

@@ -42,6 +42,8 @@ class Target : public Interface {
   [[nodiscard]] virtual std::uint64_t count(const Batch& /*batch*/, std::uint64_t earlier) { return earlier; }
   // Throws for a record of the dataset that its `schema` refuses. From any thread, and without `open`.
   virtual void check(const Batch& /*batch*/) const {}
+  // Whether its batches may have them, in place of the dataset's type.
+  [[nodiscard]] virtual bool takes_packed_structs() const { return false; }
   // Whether other targets may write to the same file.
   [[nodiscard]] virtual bool shares_its_file() const { return false; }
 

@@ -12,6 +12,7 @@ class TargetRecords {
   TargetRecords(const Format& format, const Partitioning& partitioning, Writing& writing, ErrorList* misfits = nullptr);
 
   [[nodiscard]] Batch of(const Batch& batch) const;
+  [[nodiscard]] bool are_unchanged() const { return !value_ && !chosen_type_ && !fit_; }
 
  private:
   void choose_value(const Yaml& option);

@@ -51,6 +51,7 @@ struct ScanRequest {
   Usage columns = Usage::everything();
   Predicate filter;
   std::optional<std::uint64_t> limit;  // of the first records, whether or not they pass the filter
+  bool takes_packed_structs = false;
 };
 
 }  // namespace treefold

@@ -104,6 +104,8 @@ struct Type {
   Wrapper wrapper = Wrapper::none;
   bool holds_cells = false;  // array, map: it was JSON text, and the type of what is in it has yet to be inferred
 
+  bool packs_struct = false;  // array: see values/packed_structs.h
+
   bool is_xml = false;        // string: it holds markup, which an XML target writes as such
   bool is_unordered = false;  // struct: no order of the fields agrees with all elements that it was inferred from
   std::shared_ptr<const XmlDocument> document;   // struct: of records that were read from XML, or are meant for it

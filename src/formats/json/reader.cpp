@@ -9,6 +9,7 @@
 #include "values/inference.h"
 #include "values/json/decoder.h"
 #include "values/json/shape.h"
+#include "values/packed_structs.h"
 #include "values/size_hints.h"
 
 namespace treefold {
@@ -199,9 +200,10 @@ class JsonReader final : public TextReader {
       throw mapping_error("unknown-field", column_->span(),
                           fmt::format("the column {} is not in the schema", excerpt(column_->as_text().value)));
     }
+    const TypePtr built = reading_.takes_packed_structs ? with_packed_structs(type) : type;
     return pass<Batch>(file, reading_.context.on_bytes_read,
-                       [this, type, &usage](TextChunk& chunk, const JsonChunkPlace& place) {
-                         return decode(chunk, place, type, usage);
+                       [this, built, &usage](TextChunk& chunk, const JsonChunkPlace& place) {
+                         return decode(chunk, place, built, usage);
                        });
   }
 

@@ -39,8 +39,10 @@ Slots without_missing(Slots slots, const Column& column, Level level) {
   Level* out = levels.data();
   const auto* states = column.states.as<State>();
   if (const auto* rows = slots.rows.as<Level>(); present != 0 && rows != nullptr) {
-    for (std::size_t slot = 0, row = 0; row < column.size; row += rows[slot++] == kDefined ? 1 : 0) {
-      out[slot] = states[row] == State::present ? kDefined : level;
+    for (std::size_t at = 0; at < count; at += kBlockBytes) {
+      std::uint64_t found = match_block(reinterpret_cast<const char*>(rows + at), static_cast<char>(kDefined));
+      for (found &= bits_inside(at, count); found != 0;)
+        out[at + take_lowest_bit(found)] = *states++ == State::present ? kDefined : level;
     }
   } else if (present != 0) {
     for (std::size_t slot = 0; slot < count; ++slot) out[slot] = states[slot] == State::present ? kDefined : level;
@@ -123,6 +125,10 @@ void shred_value(const Column& column, const Slots& outer, Depth depth, std::vec
   Slots slots = without_missing(outer, column, depth.definition++);
   if (!column.type->is_nested()) return parts.push_back(leaf_part(std::move(slots), column));
   if (!column.type->is_list()) return shred_fields(column, slots, depth, parts);
+  if (column.type->packs_struct) {
+    slots.rows = slots.definitions;
+    return shred_fields(column.elements(), slots, depth, parts);
+  }
   ++depth.definition;
   ++depth.repetition;
   slots = of_elements(std::move(slots), column, depth);

@@ -28,13 +28,15 @@ class ParquetWriter : public Writer {
   explicit ParquetWriter(const Writing& writing)
       : writing_(writing),
         type_(storable_type(writing.type)),
+        needs_cast_(!same_type(*type_, *writing.type)),
         encoder_(type_, writing.options.find("compression"), writing.context),
         filling_(empty_group()) {}
 
+  [[nodiscard]] bool takes_packed_structs() const override { return !needs_cast_; }
   void begin(OutputStream& output) override { encoder_.begin(output); }
 
   std::function<void()> prepare(const Batch& batch) override {
-    Column records = cast(batch.records, type_, CastMode::exact);
+    Column records = needs_cast_ ? cast(batch.records, type_, CastMode::exact) : batch.records;
     const std::size_t bytes = value_bytes(records);
     std::vector<LeafPart> parts;
     if (!is_short(bytes) && !fills_group(records.size, bytes)) explained([&] { parts = shred(records); });
@@ -132,6 +134,7 @@ class ParquetWriter : public Writer {
 
   const Writing& writing_;
   TypePtr type_;
+  bool needs_cast_;
   ParquetEncoder encoder_;
 
   ParquetEncoder::RowGroup filling_;  // its rows and bytes include the short run's

@@ -30,6 +30,9 @@ JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, s
     usual_ = Usual::string;
   } else if (type.kind == Kind::integer || (type.kind == Kind::decimal && type.precision == kNarrowPrecision)) {
     usual_ = Usual::narrow_number;
+  } else if (type.packs_struct) {
+    usual_ = Usual::packed_struct;
+    children_.emplace_back(builder.child(0), decoding, depth);
   } else if (type.kind == Kind::array) {
     usual_ = Usual::array;
     children_.emplace_back(builder.child(0), decoding, depth + 1);
@@ -60,6 +63,9 @@ JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, s
     decode_struct(cursor);
   } else if (usual_ == Usual::array && first == '[') {
     decode_array(cursor);
+  } else if (usual_ == Usual::packed_struct && first != 'n') {
+    children_.front().decode(cursor);
+    builder_->end_list();
   } else {
     decode_unusual(cursor);
   }

@@ -50,7 +50,7 @@ class JsonDecoder {
   std::size_t find_field(JsonCursor& cursor);
 
   // What the next value is expected to be, and is tested for first.
-  enum class Usual : std::uint8_t { unread, string, narrow_number, structure, array, other };
+  enum class Usual : std::uint8_t { unread, string, narrow_number, structure, packed_struct, array, other };
 
   ColumnBuilder* builder_;
   const JsonDecoding* decoding_;
