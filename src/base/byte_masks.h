@@ -13,6 +13,17 @@ namespace treefold {
 
 inline constexpr std::size_t kBlockBytes = 64;
 
+// Stands for all bytes below the space.
+struct Control {};
+
+#ifdef __SSE2__
+inline __m128i match_bytes(__m128i bytes, char wanted) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)); }
+inline __m128i match_bytes(__m128i bytes, Control /*wanted*/) { return match_bytes(bytes & _mm_set1_epi8(-' '), '\0'); }
+#else
+inline bool match_bytes(char byte, char wanted) { return byte == wanted; }
+inline bool match_bytes(char byte, Control /*wanted*/) { return static_cast<unsigned char>(byte) < ' '; }
+#endif
+
 // Reads a whole block, so the text must be padded.
 template <class... Chars>
 std::uint64_t match_block(const char* block, Chars... wanted) {
@@ -20,11 +31,11 @@ std::uint64_t match_block(const char* block, Chars... wanted) {
 #ifdef __SSE2__
   for (std::size_t at = 0; at < kBlockBytes; at += sizeof(__m128i)) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + at));
-    const __m128i found = (_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)) | ...);
+    const __m128i found = (match_bytes(bytes, wanted) | ...);
     mask |= std::uint64_t{static_cast<std::uint16_t>(_mm_movemask_epi8(found))} << at;
   }
 #else
-  for (std::size_t at = 0; at < kBlockBytes; ++at) mask |= std::uint64_t{((block[at] == wanted) || ...)} << at;
+  for (std::size_t at = 0; at < kBlockBytes; ++at) mask |= std::uint64_t{(match_bytes(block[at], wanted) || ...)} << at;
 #endif
   return mask;
 }

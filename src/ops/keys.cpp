@@ -13,6 +13,7 @@
 #include <map>
 #include <string>
 
+#include "base/byte_masks.h"
 #include "ops/packing.h"
 #include "values/json/cursor.h"
 #include "values/number.h"
@@ -129,7 +130,7 @@ Column encode_text(const SortKey& key, std::size_t size) {
       append_json(out, cursor);
     });
   }
-  const bool has_escapes = std::ranges::count_if(column.all_bytes(), needs_escape) != 0;
+  const bool has_escapes = any_byte(column.all_bytes(), [](char c) { return needs_escape(c); });
   return encode_rows(key, size, [&](Bytes& out, std::size_t row) {
     const std::string_view text = column.text(row);
     if (has_escapes) return append_escaped(out, text);

@@ -9,11 +9,13 @@ namespace treefold {
 namespace {
 
 // Far enough ahead to cover a read from memory.
-constexpr std::size_t kPrefetchDistance = 24;
+constexpr std::size_t kPrefetchDistance = 64;
+// More reads can be under way for the second cache than for the first.
+constexpr int kToSecondCache = 2;
 
 template <class T>
 void prefetch(const T* values, RowSpan rows, std::size_t i) {
-  if (i + kPrefetchDistance < rows.size()) __builtin_prefetch(values + rows[i + kPrefetchDistance]);
+  if (i + kPrefetchDistance < rows.size()) __builtin_prefetch(values + rows[i + kPrefetchDistance], 0, kToSecondCache);
 }
 
 template <class T>
@@ -55,7 +57,8 @@ Bytes gather_bytes(const char* bytes, const Ranges& ranges) {
   const Offset* offsets = ranges.offsets.data();
   char* out = result.data();
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    if (i + kPrefetchDistance < starts.size()) __builtin_prefetch(bytes + starts[i + kPrefetchDistance]);
+    if (i + kPrefetchDistance < starts.size())
+      __builtin_prefetch(bytes + starts[i + kPrefetchDistance], 0, kToSecondCache);
     out = copy_padded(out, bytes + starts[i], static_cast<std::size_t>(offsets[i + 1] - offsets[i]));
   }
   return result;

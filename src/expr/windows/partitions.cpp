@@ -84,7 +84,11 @@ WindowValues compute_window(const WindowSpec& spec, std::span<const Column> inpu
     const std::span<Row> rows(&segments.rows[first], partitions.back());
     std::vector<Column> computed = compute_task(spec, inputs, rows, partitions, tasks == 1 ? threads : 1);
     for (std::size_t call = 0; call < parts.size(); ++call) parts[call][task] = std::move(computed[call]);
-    for (std::size_t i = 0; i < rows.size(); ++i) values.places[rows[i]] = static_cast<Row>(first + i);
+    constexpr std::size_t kAhead = 32;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (i + kAhead < rows.size()) __builtin_prefetch(&values.places[rows[i + kAhead]], 1);
+      values.places[rows[i]] = static_cast<Row>(first + i);
+    }
   });
   for (std::vector<Column>& call : parts) values.sorted.push_back(concatenate(std::move(call), threads));
   return values;

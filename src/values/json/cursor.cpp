@@ -134,23 +134,30 @@ std::string_view JsonCursor::unescape(std::string_view text) {
   Bytes& out = tokenizer_->unescaped;
   out.clear();
   char* to = out.room(text.size());  // no escape is shorter than what it stands for
-  while (true) {
-    const auto at = static_cast<std::size_t>(find_backslash(text) - text.data());
-    to = copy_padded(to, text.data(), at);
-    if (at == text.size()) break;
-    const std::string_view escape = text.substr(at, 6);
-    text.remove_prefix(at + 2);
-    if (const char meaning = meaning_of_escape(escape[1])) {
-      *to++ = meaning;
-      continue;
+  std::size_t done = 0;
+  for (std::size_t block = 0; block < text.size(); block += kBlockBytes) {
+    std::uint64_t backslashes = match_block(text.data() + block, '\\') & bits_inside(block, text.size());
+    while (backslashes != 0) {
+      const std::size_t at = block + take_lowest_bit(backslashes);
+      if (at < done) continue;
+      to = copy_padded(to, text.data() + done, at - done);
+      done = at + 2;
+      if (const char meaning = meaning_of_escape(text[at + 1])) {
+        *to++ = meaning;
+        continue;
+      }
+      std::string_view rest = text.substr(done);
+      const std::int32_t code = text[at + 1] == 'u' ? take_code_point(rest) : -1;
+      if (code < 0) {
+        throw BadJson(
+            fmt::format("invalid JSON: the escape in {} stands for no character", excerpt(text.substr(at, 6))),
+            static_cast<std::size_t>(text.data() + at - text_));
+      }
+      to += utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(to));
+      done = text.size() - rest.size();
     }
-    const std::int32_t code = escape[1] == 'u' ? take_code_point(text) : -1;
-    if (code < 0) {
-      throw BadJson(fmt::format("invalid JSON: the escape in {} stands for no character", excerpt(escape)),
-                    static_cast<std::size_t>(escape.data() - text_));
-    }
-    to += utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(to));
   }
+  to = copy_padded(to, text.data() + done, text.size() - done);
   out.end_at(to);
   return view(out);
 }

@@ -13,14 +13,6 @@ constexpr std::size_t kPunctuation = 8;  // null, or quotes or brackets, and a c
 
 bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
 
-// The high bit of the first of eight bytes that needs an escape is set, and none before it.
-std::uint64_t escapes_in(std::uint64_t bytes) {
-  constexpr std::uint64_t kOnes = 0x0101010101010101;
-  const std::uint64_t borrows =
-      (bytes - (kOnes * ' ')) | ((bytes ^ (kOnes * '"')) - kOnes) | ((bytes ^ (kOnes * '\\')) - kOnes);
-  return borrows & ~bytes & (kOnes * 0x80);
-}
-
 char* write_escape(char* out, char c) {
   static constexpr std::string_view kControls = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu";
   static constexpr std::string_view kHex = "0123456789abcdef";
@@ -35,33 +27,23 @@ char* write_escape(char* out, char c) {
 // Both sides must be padded.
 char* write_escaped(char* out, std::string_view text) {
   *out++ = '"';
-  const char* const end = text.data() + text.size();
-  for (const char* at = text.data(); at < end;) {
-    std::uint64_t bytes = 0;
-    std::memcpy(&bytes, at, sizeof bytes);
-    std::memcpy(out, &bytes, sizeof bytes);
-    const std::uint64_t escapes = escapes_in(bytes);
-    const std::ptrdiff_t plain = escapes == 0 ? 8 : std::countr_zero(escapes) / 8;
-    if (plain >= end - at) {
-      out += end - at;
-      break;
-    }
-    // Two branches, so that the next load need not wait for this one's count.
-    if (escapes == 0) {
-      at += sizeof bytes;
-      out += sizeof bytes;
-    } else {
-      out = write_escape(out + plain, at[plain]);
-      at += plain + 1;
+  std::size_t done = 0;
+  for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {
+    std::uint64_t escapes = match_block(text.data() + at, '"', '\\', Control{}) & bits_inside(at, text.size());
+    while (escapes != 0) {
+      const std::size_t next = at + take_lowest_bit(escapes);
+      out = write_escape(copy_padded(out, text.data() + done, next - done), text[next]);
+      done = next + 1;
     }
   }
+  out = copy_padded(out, text.data() + done, text.size() - done);
   *out++ = '"';
   return out;
 }
 
 char* write_escaped_copy(char* out, std::string text) {
   const std::size_t size = text.size();
-  text.resize(size + sizeof(std::uint64_t));
+  text.resize(size + kPadding);
   return write_escaped(out, {text.data(), size});
 }
 
@@ -101,7 +83,12 @@ std::size_t count_rows(const Column& column, State state) {
 }  // namespace
 
 JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
-    : column_(&column), states_(column.states.as<State>()), kind_(column.type->kind), omit_nulls_(omit_nulls) {
+    : column_(&column),
+      states_(column.states.as<State>()),
+      values_(column.values.as<char>()),
+      offsets_(column.offsets.as<Offset>()),
+      kind_(column.type->kind),
+      omit_nulls_(omit_nulls) {
   const Layout layout = column.type->layout();
   most_bytes_ = column.size * kPunctuation;
   if (value_width(layout) != 0) most_bytes_ += count_rows(column, State::present) * kLongestScalar;
@@ -148,11 +135,11 @@ void JsonEncoder::find_present_fields() {
 [[gnu::always_inline]] inline char* JsonEncoder::write_present(char* out, std::size_t row) const {
   switch (kind_) {
     case Kind::integer:
-      return write_integer(out, column_->at<std::int64_t>(row));
+      return write_integer(out, number_at(row));
     case Kind::decimal:
       return write_decimal(out, column_->digits(row), column_->type->scale, Zeros::trim);
     case Kind::string: {
-      const std::string_view text = column_->text(row);
+      const std::string_view text(values_ + offsets_[row], values_ + offsets_[row + 1]);
       if (needs_escapes_) return write_escaped(out, text);
       *out = '"';
       out = copy_padded(out + 1, text.data(), text.size());
@@ -161,7 +148,7 @@ void JsonEncoder::find_present_fields() {
     }
     case Kind::date:
       *out = '"';
-      out = write_date(out + 1, column_->at<std::int64_t>(row));
+      out = write_date(out + 1, number_at(row));
       *out = '"';
       return out + 1;
     case Kind::structure:
@@ -191,6 +178,15 @@ char* JsonEncoder::write(char* out, std::size_t row) const {
   return out + 1;
 }
 
+// The processor follows a few dozen columns by itself, and no more.
+[[gnu::always_inline]] inline void JsonEncoder::prefetch_after(std::size_t row) const {
+  constexpr std::size_t kLineBytes = 64;
+  constexpr std::size_t kLineRows = kLineBytes / sizeof(Offset);
+  if (offsets_ == nullptr || values_ == nullptr) return;
+  __builtin_prefetch(offsets_ + row + kLineRows);
+  __builtin_prefetch(values_ + offsets_[row + 1] + kLineBytes);
+}
+
 char* JsonEncoder::write_struct(char* out, std::size_t row) const {
   if (!present_.empty()) return write_sparse_struct(out, row);
   *out++ = '{';
@@ -203,8 +199,11 @@ char* JsonEncoder::write_sparse_struct(char* out, std::size_t row) const {
   *out++ = '{';
   const char* const first = out;
   for (std::size_t base = 0; base < children_.size(); base += kBlockBytes) {
-    for (std::uint64_t fields = present_[(base / kBlockBytes * column_->size) + row]; fields != 0;)
-      out = children_[base + take_lowest_bit(fields)].write_member(out, row);
+    for (std::uint64_t fields = present_[(base / kBlockBytes * column_->size) + row]; fields != 0;) {
+      const JsonEncoder& field = children_[base + take_lowest_bit(fields)];
+      out = field.write_member(out, row);
+      field.prefetch_after(row);
+    }
   }
   return close_with(out, first, '}');
 }
@@ -277,7 +276,7 @@ Column encode_json(const Column& column, bool omit_nulls) {
 }
 
 std::string json_string(std::string_view text) {
-  std::string quoted((text.size() * kLongestEscape) + 2 + sizeof(std::uint64_t), '\0');
+  std::string quoted((text.size() * kLongestEscape) + 2 + kPadding, '\0');
   quoted.resize(static_cast<std::size_t>(write_escaped_copy(quoted.data(), std::string(text)) - quoted.data()));
   return quoted;
 }

@@ -22,6 +22,10 @@ class JsonEncoder {
 
  private:
   void find_present_fields();
+  [[nodiscard]] std::int64_t number_at(std::size_t row) const {
+    return reinterpret_cast<const std::int64_t*>(values_)[row];
+  }
+  void prefetch_after(std::size_t row) const;
   char* write_present(char* out, std::size_t row) const;
   char* write_member(char* out, std::size_t row) const;
   char* write_struct(char* out, std::size_t row) const;
@@ -32,7 +36,10 @@ class JsonEncoder {
   char* write_inlined(char* out, std::size_t row) const;
 
   const Column* column_;
+  // The column's, a step nearer.
   const State* states_;
+  const char* values_;
+  const Offset* offsets_;
   Kind kind_;
   bool needs_escapes_ = false;
   bool inlined_ = false;
