@@ -1,6 +1,7 @@
 // Small helpers for names and messages. Text is UTF-8, and the tests of one `char` know ASCII alone.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -25,6 +26,18 @@ std::string fold_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 // The index of `name`, or else of the only one that differs from it in letter case alone.
 std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
+// `wanted`, or else with the first of `_2`, `_3`, ... that makes it free.
+template <std::predicate<const std::string&> IsTaken>
+std::string free_name(const std::string& wanted, const IsTaken& is_taken) {
+  std::string name = wanted;
+  for (int number = 2; is_taken(name); ++number) name = wanted + '_' + std::to_string(number);
+  return name;
+}
+// For paths that are sequences of names or of indexes.
+template <class Path, class Start>
+bool begins_with(const Path& path, const Start& start) {
+  return std::ranges::mismatch(path, start).in2 == start.end();
+}
 std::size_t count_characters(std::string_view text);
 // The offset of the first byte that is not UTF-8.
 std::optional<std::size_t> find_invalid_utf8(std::string_view text);

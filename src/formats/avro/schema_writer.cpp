@@ -41,14 +41,6 @@ std::string legal_record_name(std::string_view name, const std::string& space) {
   return (parts.size() == 1 ? space : "") + join(parts, ".");
 }
 
-// `wanted`, or else with the first number that makes it free.
-template <class IsTaken>
-std::string free_name(const std::string& wanted, const IsTaken& is_taken) {
-  std::string name = wanted;
-  for (int number = 2; is_taken(name); ++number) name = fmt::format("{}_{}", wanted, number);
-  return name;
-}
-
 std::string attribute(std::string_view key, std::string_view text) {
   return fmt::format(R"(,"{}":{})", key, json_string(text));
 }

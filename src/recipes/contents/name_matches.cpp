@@ -74,9 +74,7 @@ struct MemberSlot {
   std::size_t depth = 0;     // below the scope
   bool is_in_array = false;  // that is itself below the scope
 
-  [[nodiscard]] bool lies_in(const MemberSlot& other) const {
-    return path.size() >= other.path.size() && std::ranges::equal(other.path, std::span(path).first(other.path.size()));
-  }
+  [[nodiscard]] bool lies_in(const MemberSlot& other) const { return begins_with(path, other.path); }
 };
 
 struct ScopeSlots {

@@ -260,8 +260,4 @@ std::string spell_source(const Bindings& bindings, const FieldAddress& address) 
   return spell_words(words);
 }
 
-bool begins_with(std::span<const std::string> words, std::span<const std::string> start) {
-  return std::ranges::mismatch(words, start).in2 == start.end();
-}
-
 }  // namespace treefold::edits

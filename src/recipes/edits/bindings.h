@@ -101,6 +101,5 @@ std::string spell_words(std::span<const std::string> words);
 std::string spell_source(const Bindings& bindings, const FieldAddress& address);
 // The word that a reference knows a dataset by.
 std::string dataset_word(const Bindings& bindings, const std::string& dataset);
-bool begins_with(std::span<const std::string> words, std::span<const std::string> start);
 
 }  // namespace treefold::edits

@@ -304,10 +304,9 @@ Yaml& section_of(Yaml& root, const std::string& name) {
 }
 
 std::string free_name(const std::string& wanted, std::span<const std::string> taken) {
-  std::string name = wanted;
-  const auto is_it = [&](const std::string& other) { return equal_ignoring_case(other, name); };
-  for (int count = 2; std::ranges::any_of(taken, is_it); ++count) name = fmt::format("{}_{}", wanted, count);
-  return name;
+  return treefold::free_name(wanted, [&](const std::string& name) {
+    return std::ranges::any_of(taken, [&](const std::string& other) { return equal_ignoring_case(other, name); });
+  });
 }
 
 }  // namespace treefold::edits

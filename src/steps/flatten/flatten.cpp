@@ -75,7 +75,7 @@ class FlatColumns {
   }
 
   [[nodiscard]] bool stays_whole(const Place& place) const {
-    return rows_ && place.type->is_list() && !starts_with(*rows_, place.route);
+    return rows_ && place.type->is_list() && !begins_with(*rows_, place.route);
   }
 
   void add_below(const Place& place) {

@@ -73,10 +73,6 @@ Route extended(Route route, std::size_t child) {
   return route;
 }
 
-bool starts_with(const Route& route, const Route& start) {
-  return std::ranges::mismatch(route, start).in2 == start.end();
-}
-
 const TypePtr& child_type(const Type& type, std::size_t child) {
   return type.is_list() ? type.element : type.fields[child].type;
 }

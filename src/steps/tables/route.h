@@ -19,7 +19,6 @@ struct FoundPath {
 FoundPath find_path(const Dataset& dataset, const Text& path);
 
 Route extended(Route route, std::size_t child);
-bool starts_with(const Route& route, const Route& start);
 const TypePtr& child_type(const Type& type, std::size_t child);
 const Type& type_at(const Type& records, const Route& route);
 ValuePath value_path(const Type& records, const Route& route);

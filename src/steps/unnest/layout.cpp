@@ -82,8 +82,8 @@ class Planner {
   }
 
   [[nodiscard]] bool is_wanted(const Route& route) const {
-    const auto holds_it = [&](const Route& path) { return starts_with(route, path); };
-    const auto meets_it = [&](const Route& path) { return holds_it(path) || starts_with(path, route); };
+    const auto holds_it = [&](const Route& path) { return begins_with(route, path); };
+    const auto meets_it = [&](const Route& path) { return holds_it(path) || begins_with(path, route); };
     return std::ranges::none_of(root_->exclude, holds_it) &&
            (root_->include.empty() || std::ranges::any_of(root_->include, meets_it));
   }
@@ -169,7 +169,7 @@ class Planner {
         if (place.type->fields[i].description != kOwnField) find_carried(member_of(place, i), draft);
       }
     } else if (form != Spot::Form::list &&
-               std::ranges::any_of(root_->carry, [&](const Route& path) { return starts_with(place.route, path); })) {
+               std::ranges::any_of(root_->carry, [&](const Route& path) { return begins_with(place.route, path); })) {
       draft.for_those_below.push_back(
           {{draft.index, place.route, form == Spot::Form::json_cell}, {name_of(place.path), cell_type(place, form)}});
     }
