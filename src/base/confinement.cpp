@@ -11,11 +11,10 @@ namespace {
 std::filesystem::path confining_folder;
 
 bool lies_inside(std::string_view path) {
-  if (path.find("://") != std::string_view::npos) return false;
-  if (path.starts_with(kSqlitePrefix)) path.remove_prefix(kSqlitePrefix.size());
+  if (has_scheme(path)) return false;
   // Part by part, since a link may follow a folder that does not exist yet.
   std::filesystem::path real;
-  for (const std::filesystem::path& part : std::filesystem::current_path() / path) {
+  for (const std::filesystem::path& part : std::filesystem::current_path() / without_sqlite_prefix(path)) {
     real = (real / part).lexically_normal();
     std::error_code failure;
     if (!std::filesystem::is_symlink(real, failure)) continue;
@@ -32,7 +31,7 @@ void set_confinement(const std::filesystem::path& folder) { confining_folder = s
 void check_confinement(const std::string& path, const Span& span) {
   if (confining_folder.empty() || lies_inside(path)) return;
   // An address may hold a password.
-  const std::string shown = path.find("://") == std::string::npos ? path : "a server or an object store";
+  const std::string shown = has_scheme(path) ? "a server or an object store" : path;
   throw mapping_error("outside-folder", span, fmt::format("{} is outside the folder that the designer works in", shown))
       .with_hint("start the designer in a folder that holds all files, or use `treefold run`");
 }

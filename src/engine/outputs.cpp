@@ -29,7 +29,7 @@ std::shared_ptr<const OwnFiles> own_files_of(const MappingSyntax& mapping, const
   auto files = std::make_shared<OwnFiles>();
   const auto add = [&](const std::string& path, bool is_split, std::span<const std::string> partitions = {}) {
     if (path.empty() || path == kStandardStream) return;
-    const std::string file = path.starts_with(kSqlitePrefix) ? path.substr(kSqlitePrefix.size()) : path;
+    const std::string file(without_sqlite_prefix(path));
     files->add(TargetPath(file, run_start, is_split, partitions).pattern("table"));
   };
   const auto add_rejects = [&](const Yaml& options) {

@@ -112,7 +112,7 @@ std::vector<TableEndpoint> sheets(const EndpointSyntax& model, Catalog& catalog)
 }
 
 std::filesystem::path whole_path(const std::string& path) {
-  return path.find("://") == std::string::npos ? std::filesystem::absolute(path).lexically_normal().string() : path;
+  return has_scheme(path) ? path : std::filesystem::absolute(path).lexically_normal().string();
 }
 
 // The tables must be read as they were written, and whole.

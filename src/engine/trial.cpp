@@ -1,5 +1,6 @@
 #include "engine/trial.h"
 
+#include "base/database_address.h"
 #include "storage/file_system.h"
 
 namespace treefold {
@@ -27,7 +28,7 @@ bool check_trial(BoundJob& job, const MappingSyntax& mapping, const Settings& se
   }
   for (const EndpointSyntax& target : mapping.targets) {
     const std::string& path = target.paths.front().value;
-    if (!target.is_redirected || path.find("://") != std::string::npos) continue;
+    if (!target.is_redirected || has_scheme(path)) continue;
     if (file_system_of(path).kind_of(path) != FileKind::stream) continue;
     say_state_stays(fmt::format("{} goes to a pipe in place of its target", target.dataset.value),
                     "if the pipe is the real target, name it in the mapping");

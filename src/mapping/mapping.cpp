@@ -140,10 +140,7 @@ class EndpointReader {
     if (path.value.empty()) throw mapping_error("bad-path", path.span, "the path is empty");
     const std::filesystem::path folder =
         use == PathUse::target ? plain_target_text(mapping_->folder) : mapping_->folder.string();
-    if (path.value != "-" && path.value.find("://") == std::string::npos) {
-      const std::size_t prefix = path.value.starts_with(kSqlitePrefix) ? kSqlitePrefix.size() : 0;
-      path.value = path.value.substr(0, prefix) + (folder / path.value.substr(prefix)).string();
-    }
+    path.value = from_folder(folder, path.value);
     check_confinement(path.value, path.span);
     return path;
   }

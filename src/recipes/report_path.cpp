@@ -10,13 +10,11 @@
 namespace treefold {
 namespace {
 
-bool is_remote(const std::string& path) { return path.find("://") != std::string::npos; }
-
 // A glob or a folder stands for an earlier report only by accident, and leaves it out.
 bool stands_for(const Text& path, const std::string& report) {
-  const std::string file = path.value.starts_with(kSqlitePrefix) ? path.value.substr(kSqlitePrefix.size()) : path.value;
+  const std::string file(without_sqlite_prefix(path.value));
   if (file == kStandardStream || is_database_address(file) || is_memory_address(file)) return false;
-  if (is_remote(file) != is_remote(report)) return false;
+  if (has_scheme(file) != has_scheme(report)) return false;
   const std::string real = real_path(report);
   if (real_path(file) == real) return true;
   if (is_free_for_report(report)) return false;

@@ -16,12 +16,6 @@ namespace {
 
 constexpr std::uint64_t kStoredBytesInPartition = std::uint64_t{256} << 20U;
 
-std::string from_folder(const std::filesystem::path& folder, const std::string& path) {
-  if (path == kStandardStream || path.find("://") != std::string::npos) return path;
-  const std::size_t prefix = path.starts_with(kSqlitePrefix) ? kSqlitePrefix.size() : 0;
-  return path.substr(0, prefix) + (folder / path.substr(prefix)).string();
-}
-
 // The workers have other working directories.
 Mapping with_whole_paths(Mapping mapping) {
   const std::filesystem::path here = std::filesystem::current_path();

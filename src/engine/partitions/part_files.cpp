@@ -5,6 +5,7 @@
 #include <random>
 #include <ranges>
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "base/strings.h"
 
@@ -20,8 +21,6 @@ std::string random_name() {
   return fmt::format("{:08x}{:08x}", random(), random());
 }
 
-bool is_in_store(const std::string& path) { return path.find("://") != std::string::npos; }
-
 }  // namespace
 
 PartFiles::PartFiles(const Text& path, std::span<const std::string> partitions, bool creates_parents, Context& context)
@@ -31,8 +30,8 @@ PartFiles::PartFiles(const Text& path, std::span<const std::string> partitions, 
       context_(&context) {
   const std::string first = path_.pattern();
   const std::string fixed =
-      first.substr(0, first.rfind('/', is_partitioned_ || is_in_store(first) ? first.find("${") : std::string::npos));
-  if (is_in_store(first)) {
+      first.substr(0, first.rfind('/', is_partitioned_ || has_scheme(first) ? first.find("${") : std::string::npos));
+  if (has_scheme(first)) {
     staging_ = fmt::format("{}/.treefold-{}.partial", fixed, random_name());
     return;
   }
@@ -96,7 +95,7 @@ std::vector<std::string> PartFiles::add_to(Commit& commit) const {
 
 std::string folder_for_task(const std::string& staging) {
   std::string folder = fs::path(staging) / random_name();
-  if (is_in_store(folder) || mkdir(folder.c_str(), ACCESSPERMS) == 0) return folder;
+  if (has_scheme(folder) || mkdir(folder.c_str(), ACCESSPERMS) == 0) return folder;
   throw system_error("write in", staging).with_hint("the driver and all executors must share the folder of a target");
 }
 

@@ -12,7 +12,7 @@ Error refusal(const Span& span, std::string_view what, std::string hint) {
 }
 
 bool is_pipe(const std::string& path) {
-  return path.find("://") == std::string::npos && file_system_of(path).kind_of(path) == FileKind::stream;
+  return !has_scheme(path) && file_system_of(path).kind_of(path) == FileKind::stream;
 }
 
 // Part files are published by renaming them.

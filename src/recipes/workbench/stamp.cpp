@@ -21,7 +21,7 @@ std::string stamp_of_log(const std::string& database) {
 }
 
 std::string stamp_of_path(Text path) {
-  if (path.value.starts_with(kSqlitePrefix)) path.value.erase(0, kSqlitePrefix.size());
+  path.value = std::string(without_sqlite_prefix(path.value));
   if (is_database_address(path.value)) return "";
   std::string stamp;
   for (const std::string& file : find_files(path).paths) {
