@@ -58,10 +58,7 @@ Error no_targets_error() {
       .with_hint("add 'targets: {NAME: PATH}', or --target NAME=PATH");
 }
 
-bool BoundTarget::appends() const {
-  const Yaml* mode = spec.options.find("mode");
-  return spec.options.flag("append") || (mode != nullptr && mode->text.value == "append");
-}
+bool BoundTarget::appends() const { return spec.options.flag("append") || text_of(spec.options, "mode") == "append"; }
 
 bool BoundJob::writes_stream() const {
   return std::ranges::any_of(targets, [](const BoundTarget& bound) { return bound.target->is_stream(); });

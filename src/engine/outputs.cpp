@@ -13,11 +13,6 @@ constexpr std::string_view kRejectsSignature = "{\"file\":";
 
 constexpr std::string_view kStateSignature = "{\n\"treefold_state\"";
 
-std::string text_option(const Yaml& options, std::string_view key) {
-  const Yaml* option = options.find(key);
-  return option != nullptr && option->is_scalar() ? option->text.value : "";
-}
-
 std::string real_address(const std::string& address) {
   return address.starts_with(kSqlitePrefix) ? real_path(address.substr(kSqlitePrefix.size())) : address;
 }
@@ -33,7 +28,7 @@ std::shared_ptr<const OwnFiles> own_files_of(const MappingSyntax& mapping, const
     files->add(TargetPath(file, run_start, is_split, partitions).pattern("table"));
   };
   const auto add_rejects = [&](const Yaml& options) {
-    const std::string rejects = text_option(options, "rejects");
+    const std::string rejects = text_of(options, "rejects");
     if (rejects.empty()) return;
     files->add(rejects, std::string(kRejectsSignature));
     if (parts == Parts::of_every_target) add(plain_target_text(rejects), true);
@@ -44,7 +39,7 @@ std::shared_ptr<const OwnFiles> own_files_of(const MappingSyntax& mapping, const
     const bool is_split = target.options.find("split_rows") != nullptr;
     add(target.paths.front().value, is_split, partitions);
     if (!is_split && parts == Parts::of_every_target) add(target.paths.front().value, true, partitions);
-    add(text_option(target.options, "nest_mapping"), false);
+    add(text_of(target.options, "nest_mapping"), false);
     add_rejects(target.options);
   }
   for (const EndpointSyntax& source : mapping.sources) add_rejects(source.options);
@@ -57,12 +52,12 @@ std::shared_ptr<const OwnFiles> own_files_of(const MappingSyntax& mapping, const
 std::optional<Diagnostic> warn_if_read_too(const EndpointSyntax& source, const Text& path, const Yaml& options,
                                            const std::string& written) {
   const bool is_table = is_database_address(path.value);
-  const std::string table = text_option(options, "table");
+  const std::string table = text_of(options, "table");
   const auto is_same = [&](const Text& read) {
     if (is_database_address(read.value) != is_table) return false;
     if (!is_table) return real_path(read.value) == real_path(written);
     return real_address(read.value) == real_address(path.value) &&
-           equal_ignoring_case(text_option(source.options, "table"), table);
+           equal_ignoring_case(text_of(source.options, "table"), table);
   };
   if (std::ranges::none_of(source.paths, is_same)) return std::nullopt;
   return warning("target-is-source", path.span,

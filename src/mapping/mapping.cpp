@@ -11,9 +11,6 @@
 namespace treefold {
 namespace {
 
-const std::vector<std::string> kSections{"treefold", "description", "strict",  "allow", "state",  "dialect",
-                                         "params",   "functions",   "sources", "steps", "targets"};
-
 void check_version(const Yaml& root) {
   const Yaml* version = root.find("treefold");
   if (version == nullptr) {
@@ -210,6 +207,11 @@ void refuse_standard_input(std::span<const EndpointSyntax> sources) {
 }
 
 }  // namespace
+
+std::string text_of(const Yaml& map, std::string_view key) {
+  const Yaml* value = map.find(key);
+  return value != nullptr && value->is_scalar() ? value->text.value : "";
+}
 
 bool reads_only_new(const Yaml& options) {
   const Yaml* option = options.find("only_new");

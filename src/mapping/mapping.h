@@ -12,6 +12,10 @@ namespace treefold {
 
 inline constexpr std::int64_t kFormatVersion = 1;
 
+// The keys at the top of a mapping, in their usual order.
+inline const std::vector<std::string> kSections{"treefold", "description", "strict",  "allow", "state",  "dialect",
+                                                "params",   "functions",   "sources", "steps", "targets"};
+
 // A source or a target.
 struct EndpointSyntax {
   Text dataset;
@@ -37,6 +41,8 @@ MappingSyntax parse_mapping(const Mapping& mapping);
 // With `root` in place of its text.
 MappingSyntax parse_mapping(const Mapping& mapping, const Yaml& root);
 
+// An option's text. Empty for anything but a scalar.
+std::string text_of(const Yaml& map, std::string_view key);
 // Of a source's options.
 bool reads_only_new(const Yaml& options);
 // Of a target's options: the names of the option `partition_by`.

@@ -94,11 +94,6 @@ Yaml* option_of(Yaml& map, std::string_view key) {
   return entry == nullptr ? nullptr : &entry->value;
 }
 
-std::string text_of(const Yaml& map, std::string_view key) {
-  const Yaml* value = map.find(key);
-  return value != nullptr && value->is_scalar() ? value->text.value : "";
-}
-
 Yaml& set_option(Yaml& map, const std::string& key, Yaml value) {
   if (Yaml* old = option_of(map, key)) {
     if (old->is_scalar() && value.is_scalar() && !value.span().source) value.text.span = old->span();
@@ -292,12 +287,10 @@ MappingPath child_path(Yaml& root, const MappingPath& node, std::size_t index) {
 }
 
 Yaml& section_of(Yaml& root, const std::string& name) {
-  static const std::vector<std::string> order{"treefold", "description", "strict",  "allow", "state",  "dialect",
-                                              "params",   "functions",   "sources", "steps", "targets"};
   if (Yaml* section = option_of(root, name)) return *section;
   if (!root.is_map()) root = new_map({});
   const auto is_earlier = [&](const YamlEntry& entry) {
-    return std::ranges::find(order, entry.key.value) < std::ranges::find(order, name);
+    return std::ranges::find(kSections, entry.key.value) < std::ranges::find(kSections, name);
   };
   const auto after = std::find_if(root.entries.rbegin(), root.entries.rend(), is_earlier).base();
   return root.entries.insert(after, {{.value = name}, {}})->value;

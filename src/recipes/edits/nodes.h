@@ -5,6 +5,7 @@
 
 #include "base/errors.h"
 #include "base/yaml.h"
+#include "mapping/mapping.h"
 #include "treefold/workbench/edits.h"
 
 namespace treefold::edits {
@@ -18,8 +19,6 @@ Yaml new_map(std::vector<std::pair<std::string, Yaml>> entries, bool is_flow = f
 // Null if there is no such key.
 Yaml* option_of(Yaml& map, std::string_view key);
 YamlEntry* entry_of(Yaml& map, std::string_view key);
-// Empty for anything but a scalar.
-std::string text_of(const Yaml& map, std::string_view key);
 // A new option of a node goes before its `fields`.
 Yaml& set_option(Yaml& map, const std::string& key, Yaml value);
 void erase_option(Yaml& map, std::string_view key);
