@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "engine/mapping_targets.h"
 #include "recipes/edits/recorder.h"
+#include "steps/node/paths.h"
 #include "steps/unnest/layout.h"
 #include "values/type_text.h"
 
@@ -151,10 +152,9 @@ class TreeBinder {
   void add_unbound_input(const MappingPath& path, const Text& input) {
     try {
       const Syntax source = parse_source(input);
-      const Syntax* first = &source;
-      std::string rest;
-      for (; first->form == Syntax::Form::member; first = &first->args.front()) rest = "." + first->name;
-      if (first->form == Syntax::Form::name) add_read(path, first->name + rest);
+      const Path names(source);
+      const std::string output = names.steps.empty() ? "" : "." + names.steps.front()->name;
+      if (names.root->form == Syntax::Form::name) add_read(path, names.root->name + output);
     } catch (const Error&) {
       return;  // which is among the findings
     }

@@ -3,6 +3,7 @@
 
 #include "base/strings.h"
 #include "recipes/edits/rows.h"
+#include "steps/node/paths.h"
 
 namespace treefold::edits {
 namespace {
@@ -26,9 +27,7 @@ void repair(Editor& editor, Yaml& step, Yaml& input, const std::string& dataset,
   std::string gone;
   if (!trim(input.text.value).empty()) {
     const Syntax source = parse_source(input.text);
-    const Syntax* first = &source;
-    while (first->form == Syntax::Form::member) first = &first->args.front();
-    gone = first->name;
+    gone = Path(source).root->name;
   }
   const Serial serial = serial_of(input.span());
   for (const auto& [other, scalar] : scalars_in(step)) {

@@ -65,13 +65,13 @@ std::optional<YamlEntry> as_entry(const Yaml& item) {
   return name ? std::optional(YamlEntry{{.value = *name}, item}) : std::nullopt;
 }
 
-Error lost_path(const MappingPath& path) { return refused_edit(fmt::format("the mapping has no {}", join(path, "."))); }
-
 }  // namespace
 
 Error refused_edit(std::string reason, std::string hint) {
   return mapping_error("refused-edit", {}, std::move(reason)).with_hint(std::move(hint));
 }
+
+Error lost_path(const MappingPath& path) { return refused_edit(fmt::format("the mapping has no {}", join(path, "."))); }
 
 Yaml new_scalar(std::string value) { return yaml_scalar({.value = std::move(value)}); }
 

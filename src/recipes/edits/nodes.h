@@ -11,6 +11,8 @@
 namespace treefold::edits {
 
 Error refused_edit(std::string reason, std::string hint = {});
+// The refusal for a path that leads nowhere.
+Error lost_path(const MappingPath& path);
 
 Yaml new_scalar(std::string value);
 Yaml new_list(std::vector<Yaml> items, bool is_flow = false);

@@ -43,7 +43,7 @@ class Putter {
     const std::size_t index = index_at(at, items.size());
     const Item& item = items[index];
     if (at + 1 < path_->size()) {
-      if (item.key == nullptr || item.name() != (*path_)[at + 1]) throw lost();
+      if (item.key == nullptr || item.name() != (*path_)[at + 1]) throw lost_path(*path_);
       if (at + 2 < path_->size()) return descend(*item.value, at + 2, true);
       if (value_) return graft(*item.value);
     }
@@ -61,11 +61,9 @@ class Putter {
 
   [[nodiscard]] std::size_t index_at(std::size_t at, std::size_t count) const {
     const std::size_t index = index_in({path_->begin(), path_->begin() + at + 1});
-    if (index >= count) throw lost();
+    if (index >= count) throw lost_path(*path_);
     return index;
   }
-
-  [[nodiscard]] Error lost() const { return refused_edit(fmt::format("the mapping has no {}", join(*path_, "."))); }
 
   const MappingPath* path_;
   std::optional<Yaml> value_;
@@ -117,21 +115,12 @@ void link_new_joins(Editor& editor, const MappingPath& path, Yaml& old_root) {
   }
 }
 
-void unquote(Yaml& yaml) {
-  yaml.text.quoted = false;
-  std::ranges::for_each(yaml.items, unquote);
-  for (YamlEntry& entry : yaml.entries) {
-    entry.key.quoted = false;
-    unquote(entry.value);
-  }
-}
-
 }  // namespace
 
 std::optional<Yaml> value_of(const MappingEdit& edit) {
   if (!edit.value) return std::nullopt;
   Yaml value = parse_yaml("", *edit.value);
-  unquote(value);
+  each_text(value, [](Text& text) { text.quoted = false; });
   return graft_yaml({}, std::move(value));
 }
 

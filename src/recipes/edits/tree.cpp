@@ -22,16 +22,6 @@ Span serial_span(Serial serial, std::string text) {
   return {std::make_shared<SourceText>(kSerialMark + std::to_string(serial), std::move(text)), 0, size};
 }
 
-template <class Visit>
-void each_text(Yaml& yaml, const Visit& visit) {
-  visit(yaml.text);
-  for (Yaml& item : yaml.items) each_text(item, visit);
-  for (YamlEntry& entry : yaml.entries) {
-    visit(entry.key);
-    each_text(entry.value, visit);
-  }
-}
-
 void collect_scalars(Yaml& yaml, MappingPath& path, std::map<Serial, ScalarPlace>& scalars) {
   if (yaml.is_scalar()) scalars[serial_of(yaml.span())] = {&yaml.text, path};
   for (std::size_t i = 0; i < yaml.items.size(); ++i) {

@@ -43,6 +43,17 @@ class MappingTree {
   std::map<Serial, Serial> twins_;
 };
 
+// Of every node and every key.
+template <class Visit>
+void each_text(Yaml& yaml, const Visit& visit) {
+  visit(yaml.text);
+  for (Yaml& item : yaml.items) each_text(item, visit);
+  for (YamlEntry& entry : yaml.entries) {
+    visit(entry.key);
+    each_text(entry.value, visit);
+  }
+}
+
 struct ScalarPlace {
   Text* text = nullptr;
   MappingPath path;  // as the YAML has it, and for a key with that key

@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "recipes/splice/lines.h"
+#include "storage/encoding.h"
 
 namespace treefold::splicing {
 namespace {
@@ -22,7 +23,7 @@ bool can_be_plain(std::string_view value, const ScalarPlace& place) {
   if (value.empty() || value != trim(value) || std::ranges::any_of(value, is_control)) return false;
   if (has_any(value.substr(0, 1), ",[]{}#&*!|>'\"%@`") || value.ends_with(':')) return false;
   if (has_any(value.substr(0, 1), "-?:") && (value.size() == 1 || value[1] == ' ')) return false;
-  if (value.starts_with("---") || value.starts_with("...") || value.starts_with("\xEF\xBB\xBF")) return false;
+  if (value.starts_with("---") || value.starts_with("...") || value.starts_with(kUtf8Mark)) return false;
   if (value.find(": ") != std::string_view::npos || value.find(" #") != std::string_view::npos) return false;
   if (place.is_inside_flow && (has_any(value, ",?[]{}") || value.starts_with(':'))) return false;
   return !place.is_key || value != "<<";

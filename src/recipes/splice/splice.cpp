@@ -5,6 +5,7 @@
 #include "base/errors.h"
 #include "recipes/splice/lines.h"
 #include "recipes/splice/printer.h"
+#include "storage/encoding.h"
 
 namespace treefold {
 namespace {
@@ -23,7 +24,7 @@ const Yaml* misread_part(const std::string& text, const Yaml& edited) {
 
 std::string splice_yaml(const std::string& text, const Yaml& original, const Yaml& edited) {
   using splicing::Caution;
-  const std::string byte_order_mark = text.starts_with("\xEF\xBB\xBF") ? text.substr(0, 3) : "";
+  const std::string byte_order_mark(text.starts_with(kUtf8Mark) ? kUtf8Mark : "");
   const std::string source = text.substr(byte_order_mark.size());
   const splicing::WrittenDocument written(source);
   const splicing::MatchedDocument matched = splicing::match(written, original, edited);
