@@ -1,10 +1,21 @@
-// A schema's members as an editor shows them, and the output fields that stand for them.
+// A schema's members as they are shown to a user, and the output fields that stand for them.
 #pragma once
 
+#include "base/errors.h"
 #include "schemas/fit.h"
 #include "treefold/workbench/schemas.h"
 
 namespace treefold {
+
+inline Error no_contract_error(const Text& path) {
+  return mapping_error("bad-schema", path.span, fmt::format("{} is neither an XSD nor a JSON Schema", path.value));
+}
+
+// As `load_contract`, but a saved schema is an error.
+inline SchemaPtr contract_at(const Text& path) {
+  if (SchemaPtr schema = load_contract(path)) return schema;
+  throw no_contract_error(path);
+}
 
 // A member, with a JSON array seen as one that repeats.
 struct ShownMember {

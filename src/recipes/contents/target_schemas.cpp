@@ -9,10 +9,6 @@
 namespace treefold {
 namespace {
 
-Error no_contract_error(const Text& path) {
-  return mapping_error("bad-schema", path.span, fmt::format("{} is neither an XSD nor a JSON Schema", path.value));
-}
-
 // The members that could hold all records, since they repeat and the root needs nothing else.
 std::vector<std::string> record_holders(const SchemaShape& root) {
   const auto required = std::ranges::count_if(root.members, &SchemaMember::is_required);
@@ -50,8 +46,7 @@ SchemaMember record_member(const Contract& contract, const Type& records, const 
 std::vector<SchemaUse> schema_uses(const std::filesystem::path& folder, const std::string& file) {
   const Text path{.value = folder / file};
   check_confinement(path.value);
-  const SchemaPtr schema = load_contract(path);
-  if (!schema) throw no_contract_error(path);
+  const SchemaPtr schema = contract_at(path);
   const bool is_xsd = schema->is_xsd();
   const std::vector<SchemaMember> roots = schema->roots(nullptr);
   std::vector<SchemaUse> uses;
