@@ -41,11 +41,6 @@ bool is_token(std::string_view given, std::string_view token) {
   return difference == 0;
 }
 
-Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
-  if (diagnostics.empty()) return Json::array();
-  return Json::parse(to_json(Error(Fault::mapping, diagnostics))).at("diagnostics");
-}
-
 bool is_within_reach(const fs::path& path) {
   try {
     check_within_reach(path);

@@ -1,6 +1,5 @@
 // The designer's calls about what files hold and what schemas allow; designer/src/api/schemas.ts has the other side.
 #include "design_calls.h"
-#include "treefold/report.h"
 
 namespace treefold {
 
@@ -29,10 +28,6 @@ namespace {
 
 constexpr std::size_t kValidatedRecords = 50;
 
-Json schema_faults_json(const std::vector<Diagnostic>& faults) {
-  return faults.empty() ? Json::array() : Json::parse(to_json(Error(Fault::mapping, faults))).at("diagnostics");
-}
-
 Json written_json(const Written& written) {
   return {{"format", written.format},
           {"documents", written.documents},
@@ -41,8 +36,8 @@ Json written_json(const Written& written) {
           {"is_all", written.is_all},
           {"is_exact", written.is_exact},
           {"has_schema", written.has_schema},
-          {"misfits", schema_faults_json(written.misfits)},
-          {"violations", schema_faults_json(written.violations)}};
+          {"misfits", diagnostics_json(written.misfits)},
+          {"violations", diagnostics_json(written.violations)}};
 }
 
 }  // namespace
@@ -56,7 +51,7 @@ std::optional<Json> schema_call(Workbench& bench, std::string_view name, const J
   if (name == "target_schema")
     return Json(bench.target_schema(mapping(), {args.at("step"), args.at("inputs"), args.at("unfolded")}));
   if (name == "written") return written_json(bench.written(mapping(), args.at("dataset"), kValidatedRecords));
-  if (name == "violations") return schema_faults_json(bench.violations(mapping(), kValidatedRecords));
+  if (name == "violations") return diagnostics_json(bench.violations(mapping(), kValidatedRecords));
   return std::nullopt;
 }
 

@@ -88,9 +88,8 @@ std::vector<TableEndpoint> database_tables(const EndpointSyntax& model, Catalog&
 }
 
 bool has_sheets(const EndpointSyntax& target) {
-  const Text& path = target.paths.front();
-  return (target.options.find("format") != nullptr || format_of_path(path.value) != nullptr) &&
-         choose_format(target.options, path.value, path.span, "ndjson").has_sheets;
+  return (target.options.find("format") != nullptr || format_of_path(target.paths.front().value) != nullptr) &&
+         format_of_target(target).has_sheets;
 }
 
 // Each output of a step is a sheet, unless `sheet` names just one.
@@ -120,8 +119,7 @@ TableFiles reading_rules(const EndpointSyntax& target) {
   static const std::vector<std::string> kAlsoForReading{"format", "compression", "delimiter", "encoding"};
   static const std::vector<std::string> kHarmless{"create_parents", "pretty", "sheet", std::string(kNestMapping)};
   static const std::map<std::string_view, std::string> kDelimiters{{"csv", ","}, {"tsv", "tab"}, {"psv", "|"}};
-  const Text& path = target.paths.front();
-  const Format& format = choose_format(target.options, path.value, path.span, "ndjson");
+  const Format& format = format_of_target(target);
   TableFiles files{.lose_types = format.has_sheets || (format.is_text && !format.name.ends_with("json")),
                    .has_header = format.has_sheets};
   for (const auto& [key, value] : target.options.entries) {
@@ -168,6 +166,10 @@ TableFiles sqlite_tables(const EndpointSyntax& target, const std::string& mappin
 std::vector<Dataset> datasets_of(const Text& name, Catalog& catalog) {
   if (const auto step = catalog.spelling(name.value)) return catalog.outputs(*step, name.span);
   return {catalog.dataset(name)};
+}
+
+const Format& format_of_target(const EndpointSyntax& target) {
+  return choose_format(target.options, target.paths.front().value, target.paths.front().span, "ndjson");
 }
 
 std::vector<TableEndpoint> one_for_each_table(const EndpointSyntax& target, Catalog& catalog) {

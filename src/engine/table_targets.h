@@ -2,12 +2,16 @@
 #pragma once
 
 #include "engine/bound_job.h"
+#include "formats/format.h"
 
 namespace treefold {
 
 struct TableEndpoint : EndpointSyntax {
   std::optional<LinkedPlace> linked;
 };
+
+// Of a target that is a file. Throws a mapping error.
+const Format& format_of_target(const EndpointSyntax& target);
 
 // All outputs of a step, or the one dataset of that name.
 std::vector<Dataset> datasets_of(const Text& name, Catalog& catalog);

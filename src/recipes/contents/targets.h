@@ -1,7 +1,7 @@
 // Which of a dataset's targets an editor's question is about.
 #pragma once
 
-#include "formats/format_choice.h"
+#include "engine/table_targets.h"
 #include "mapping/mapping.h"
 
 namespace treefold {
@@ -17,10 +17,6 @@ inline const EndpointSyntax& likeliest_target(const MappingSyntax& mapping, cons
   if (found == nullptr) throw mapping_error("unknown-dataset", {}, fmt::format("{} has no target", dataset));
   if (found->error) throw Error(*found->error);
   return *found;
-}
-
-inline const Format& format_of_target(const EndpointSyntax& target) {
-  return choose_format(target.options, target.paths.front().value, target.paths.front().span, "ndjson");
 }
 
 }  // namespace treefold

@@ -185,15 +185,13 @@ Written try_target(Draft& draft, const EndpointSyntax& target, std::size_t recor
 
 Written Workbench::written(const Mapping& mapping, const std::string& dataset, std::size_t records) {
   const MemoryScope scope(state_->context->memory);
-  state_->samples.begin_question(fmt::format("{} {}", state_->sources.readings(), mapping.text));
-  Draft draft = state_->draft(mapping);
+  Draft draft = state_->draft_to_sample(mapping);
   return try_target(draft, likeliest_target(draft.syntax(), dataset), records, *state_->context);
 }
 
 std::vector<Diagnostic> Workbench::violations(const Mapping& mapping, std::size_t records) {
   const MemoryScope scope(state_->context->memory);
-  state_->samples.begin_question(fmt::format("{} {}", state_->sources.readings(), mapping.text));
-  Draft draft = state_->draft(mapping);
+  Draft draft = state_->draft_to_sample(mapping);
   std::vector<Diagnostic> all;
   for (const EndpointSyntax& target : draft.syntax().targets) {
     if (target.error || target.options.find("schema") == nullptr) continue;

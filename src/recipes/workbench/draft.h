@@ -46,6 +46,11 @@ struct Workbench::State : DraftMemory {
   using DraftMemory::DraftMemory;
 
   Draft draft(const Mapping& mapping) { return {mapping, parse_mapping(mapping), *this}; }
+  // For a question that needs rows.
+  Draft draft_to_sample(const Mapping& mapping) {
+    samples.begin_question(fmt::format("{} {}", sources.readings(), mapping.text));
+    return draft(mapping);
+  }
 };
 
 Outline outline_of(Draft& draft, Context& context);

@@ -2,7 +2,6 @@
 
 #include "base/database_address.h"
 #include "engine/table_targets.h"
-#include "formats/format_choice.h"
 #include "formats/target_records.h"
 #include "recipes/workbench/findings.h"
 #include "values/gather.h"
@@ -24,9 +23,8 @@ std::size_t records_in_a_file(const Yaml& options, std::size_t all) {
 }
 
 void write_to_nowhere(const EndpointSyntax& target, const std::string& dataset, const Batch& batch, Context& context) {
-  const Text& path = target.paths.front();
-  const Format& format = choose_format(target.options, path.value, path.span, "ndjson");
-  Writing writing{context, dataset, path.span, target.options, batch.records.type};
+  const Format& format = format_of_target(target);
+  Writing writing{context, dataset, target.paths.front().span, target.options, batch.records.type};
   writing.options.form = Yaml::Form::map;
   const TargetRecords records(format, {}, writing);
   const std::size_t most = format.is_text ? records_in_a_file(target.options, batch.size()) : batch.size();

@@ -36,8 +36,7 @@ Preview Workbench::preview(const Mapping& mapping, const std::string& dataset, s
   constexpr std::size_t kMostBytes = std::size_t{2} << 20;
   constexpr std::size_t kGrowth = 32;
   const MemoryScope scope(state_->context->memory);
-  state_->samples.begin_question(fmt::format("{} {}", state_->sources.readings(), mapping.text));
-  Draft draft = state_->draft(mapping);
+  Draft draft = state_->draft_to_sample(mapping);
   const Dataset wanted = draft.catalog().dataset({.value = dataset});
   // A filter may let few of the first rows through.
   std::size_t count = records + 1;
