@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "expr/expr.h"
+#include "expr/syntax.h"
 
 namespace treefold {
 
@@ -30,6 +31,9 @@ struct Aggregate {
 std::span<const Aggregate> all_aggregates();
 // In any letter case. Null if there is none.
 const Aggregate* find_aggregate(std::string_view name);
+// Null unless it is a call of one.
+const Aggregate* aggregate_of(const Syntax& syntax);
+bool has_aggregate(const Syntax& syntax);
 
 // An Expr of the form `aggregate`, but for its expansions. `args` may end in a condition, and is empty or only
 // that for COUNT(*), which `counts_rows` marks. Throws a mapping error.

@@ -2,17 +2,15 @@
 
 #include "expr/branches.h"
 #include "expr/typing.h"
+#include "ops/group.h"
 #include "values/gather.h"
 
 namespace treefold {
 namespace {
 
 Column lists_of_one(const TypePtr& type, const Column& values) {
-  Vec<Offset> offsets(values.size + 1, 0);
-  for (std::size_t row = 0; row < values.size; ++row)
-    offsets[row + 1] = offsets[row] + (values.is_missing(row) ? 0 : 1);
   const Rows present = rows_where(values.size, [&](std::size_t row) { return !values.is_missing(row); });
-  Column lists = list_column(type, std::move(offsets), gather(values, present));
+  Column lists = list_column(type, segment_offsets(present, values.size), gather(values, present));
   lists.states = absent_as_null(values).states;
   return lists;
 }

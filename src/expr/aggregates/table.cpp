@@ -54,6 +54,14 @@ const Aggregate* find_aggregate(std::string_view name) {
   return found == kAggregates.end() ? nullptr : &*found;
 }
 
+const Aggregate* aggregate_of(const Syntax& syntax) {
+  return syntax.form == Syntax::Form::call ? find_aggregate(syntax.name) : nullptr;
+}
+
+bool has_aggregate(const Syntax& syntax) {
+  return aggregate_of(syntax) != nullptr || std::ranges::any_of(syntax.args, has_aggregate);
+}
+
 Expr make_aggregate(const Aggregate& aggregate, std::vector<ExprPtr> args, bool counts_rows, bool distinct,
                     const Span& span) {
   const auto refuse = [&](std::string message) {

@@ -4,6 +4,7 @@
 #include "expr/branches.h"
 #include "expr/coerce.h"
 #include "expr/typing.h"
+#include "ops/group.h"
 #include "physical/aggregate.h"
 #include "steps/batchwise.h"
 #include "steps/keys.h"
@@ -23,10 +24,8 @@ const Yaml& facts_source(const Yaml& option) {
 
 // An array of the one value in each row that passes.
 Column only_where(const Column& values, const Column& passes) {
-  Vec<Offset> offsets(values.size + 1, 0);
-  for (std::size_t row = 0; row < values.size; ++row) offsets[row + 1] = offsets[row] + (passes.is_true(row) ? 1 : 0);
-  return list_column(array_type(values.type), std::move(offsets),
-                     gather(values, rows_where(values.size, [&](std::size_t row) { return passes.is_true(row); })));
+  const Rows kept = rows_where(values.size, [&](std::size_t row) { return passes.is_true(row); });
+  return list_column(array_type(values.type), segment_offsets(kept, values.size), gather(values, kept));
 }
 
 }  // namespace

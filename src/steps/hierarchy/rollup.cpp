@@ -36,13 +36,6 @@ class RollupBinder {
   }
 
  private:
-  static const Aggregate* aggregate_of(const Syntax& syntax) {
-    return syntax.form == Syntax::Form::call ? find_aggregate(syntax.name) : nullptr;
-  }
-  static bool has_aggregate(const Syntax& syntax) {
-    return aggregate_of(syntax) != nullptr || std::ranges::any_of(syntax.args, has_aggregate);
-  }
-
   std::size_t add_column(ColumnsNode& stage, const ExprPtr& value) {
     return stage.add(fmt::format("(rollup {} {})", rollup_->name.value, ++columns_), value);
   }

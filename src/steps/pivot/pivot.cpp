@@ -23,10 +23,6 @@ bool any_part(const Syntax& syntax, const std::function<bool(const Syntax&)>& te
   return test(syntax) || std::ranges::any_of(syntax.args, [&](const Syntax& arg) { return any_part(arg, test); });
 }
 
-bool is_aggregate_call(const Syntax& syntax) {
-  return syntax.form == Syntax::Form::call && find_aggregate(syntax.name) != nullptr;
-}
-
 // Without `group_by`, all columns that the key and the value do not name.
 std::vector<NamedSyntax> row_keys(const Yaml& options, const Syntax& key, const Syntax& value, const ColumnsNode& input,
                                   const Language& language) {
@@ -104,8 +100,7 @@ void bind_pivot(const YamlEntry& step, Catalog& catalog) {
   std::vector<NamedSyntax> fields = group_by;
   fields.push_back(key);
   fields.emplace_back(value_option, value);
-  const LogicalNode cells =
-      select_cells(step, fields, any_part(value, is_aggregate_call) ? fields.size() - 1 : 0, "cells", catalog);
+  const LogicalNode cells = select_cells(step, fields, has_aggregate(value) ? fields.size() - 1 : 0, "cells", catalog);
   const TypePtr& key_type = cells.type->fields[group_by.size()].type;
   if (key_type->is_nested()) {
     throw mapping_error(
@@ -115,7 +110,7 @@ void bind_pivot(const YamlEntry& step, Catalog& catalog) {
 
   Spreading spreading{.group_fields = group_by.size(),
                       .has_stated_keys = options.find("keys") != nullptr,
-                      .counts = is_aggregate_call(value) && equal_ignoring_case(value.name, "COUNT"),
+                      .counts = aggregate_of(value) != nullptr && equal_ignoring_case(value.name, "COUNT"),
                       .key_span = key_option.span,
                       .value_span = value_option.span};
   std::vector<Field> columns;
