@@ -6,13 +6,12 @@ import { isMap, isNode, isScalar } from "yaml";
 import type { Path } from "./model/data";
 import type { Parsed } from "./model/yaml";
 import { useDesign } from "./page/design";
-import { changeBetween } from "./ui/change";
+import { changeBetween, withLineFeeds } from "./ui/change";
 import { Code } from "./ui/Code";
 
 const EXTENSIONS = [yaml(), lineNumbers(), keymap.of([indentWithTab])];
 
 // The editor has a line feed for each line's end. The text keeps its own.
-const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
 const shownOffset = (text: string, offset: number) => withLineFeeds(text.slice(0, offset)).length;
 
 function ownOffset(text: string, shown: number) {

@@ -10,12 +10,12 @@ import {
   withGroups,
 } from "../model/aggregates";
 import type { Options, Value } from "../model/data";
-import { readItem } from "../model/fields";
+import { itemsIn, readItem } from "../model/fields";
 import { useDesign } from "../store";
 import { Select } from "../ui/controls";
 import { Expression } from "./Expression";
 import { Entry } from "./Form";
-import { itemsIn, NameInput, writtenLike } from "./widgets/lists";
+import { NameInput, writtenLike } from "./widgets/lists";
 import type { Change } from "./widgets/props";
 import { Rows } from "./widgets/Rows";
 

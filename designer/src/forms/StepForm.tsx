@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { aggregatesIn } from "../model/aggregates";
 import { asOptions, get, type Path, put, type Value } from "../model/data";
+import { itemsIn } from "../model/fields";
 import { stepKind } from "../model/graph";
 import { propertiesBut } from "../model/schema";
 import { useDesign } from "../store";
@@ -9,7 +10,6 @@ import { NamesContext } from "./Expression";
 import { Form } from "./Form";
 import { namesAt } from "./names";
 import { OtherProblems } from "./OtherProblems";
-import { itemsIn } from "./widgets/lists";
 
 const FIRST_OF_FROM = ["from", "join", "where", "group_by", "order_by"];
 const RARE = ["on_error", "rejects", "max_rejects", "max_rows", "facts"];

@@ -41,6 +41,12 @@ export const kindOf = (node: Options) => ["from", ...NODE_KINDS].find((kind) => 
 export const holdsFields = (node: Options) => "fields" in node || (kindOf(node) !== undefined && !("value" in node));
 export const itemsOf = (node: Options) => asList(node.fields);
 
+/** The items of a list or a map, each a text or a map with one entry. */
+export const itemsIn = (value: Value | undefined) =>
+  asList(value).flatMap((item): Value[] =>
+    isOptions(item) ? entriesOf(item).map(([name, one]) => ({ [name]: one })) : [item],
+  );
+
 /** A node and all inside it. A node's path ends in its name. */
 export function nodesBelow(node: Options, path: Path): [Options, Path][] {
   const inner = itemsOf(node).flatMap((item, i) => {
@@ -60,9 +66,7 @@ export const pathFrom = (keys: string[]): Path => keys.map((key, i) => (i > 2 &&
 export function tidy(node: Options): void {
   if (isOptions(node.value)) tidy(node.value);
   if (node.fields === undefined) return;
-  const split = (item: Value): Value[] =>
-    isOptions(item) ? entriesOf(item).map(([name, value]) => ({ [name]: value })) : [item];
-  node.fields = itemsOf(node).flatMap(split);
+  node.fields = itemsIn(node.fields);
   for (const item of node.fields) tidy(readItem(item).options);
 }
 

@@ -1,4 +1,5 @@
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
+import { type Diagnostic, diagnosticsOf } from "../api";
 
 /**
  * Asks again whenever `ask` changes, with one question under way at most. `answer` may be to an earlier one. The signal
@@ -27,4 +28,19 @@ export function useAnswer<Answer>(
   }, [ask, delayMs]);
   if (state && "failure" in state) throw state.failure;
   return { answer: state?.answer, isStale: state?.ask !== ask };
+}
+
+/** A sample of what `of` names. While an expression is half typed, the last one stays in sight beside the errors. */
+export function useSample<Sample>(of: string, take: () => Promise<Sample | undefined>) {
+  const ask = useCallback(async (): Promise<{ of: string; sample?: Sample; errors: Diagnostic[] }> => {
+    try {
+      return { of, sample: await take(), errors: [] };
+    } catch (failure) {
+      return { of, errors: diagnosticsOf(failure) };
+    }
+  }, [of, take]);
+  const { answer, isStale } = useAnswer(ask);
+  const [last, setLast] = useState(answer);
+  if (answer?.sample && answer !== last) setLast(answer);
+  return { sample: last?.of === of ? last.sample : undefined, errors: answer?.of === of ? answer.errors : [], isStale };
 }

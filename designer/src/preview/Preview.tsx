@@ -1,11 +1,11 @@
 import { useCallback, useMemo, useState } from "react";
-import { call, type Dataset, type Diagnostic, diagnosticsOf, type Sample } from "../api";
+import { call, type Dataset } from "../api";
 import { sent } from "../api/edits";
 import { asList, asOptions, asText, get, type Options } from "../model/data";
 import { datasetNames } from "../model/graph";
 import { stepDefinition } from "../model/schema";
 import type { Parsed } from "../model/yaml";
-import { useAnswer } from "../page/answer";
+import { useSample } from "../page/answer";
 import { useDesign, useReport } from "../page/design";
 import { ownerPath } from "../page/problems";
 import { schemaTargetOf, type Target, targetsOf } from "../schemas/endpoints";
@@ -39,23 +39,13 @@ function Records({ dataset, owner, look }: { dataset: string; owner: string; loo
   const { store, data } = useDesign();
   const { parsed } = store;
   const isTree = look === "tree";
-  const of = `${dataset} ${isTree}`;
-  const ask = useCallback(async (): Promise<{ of: string; sample?: Sample; errors: Diagnostic[] }> => {
-    if (dataset === "") return { of, errors: [] };
-    try {
-      const text = isTree ? await asPaths(parsed, owner) : parsed.text;
-      return { of, sample: await call("preview", { text, dataset, records: isTree ? NODES : RECORDS }), errors: [] };
-    } catch (failure) {
-      return { of, errors: diagnosticsOf(failure) };
-    }
-  }, [parsed, owner, dataset, isTree, of]);
-  const { answer, isStale } = useAnswer(ask);
-  // While an expression is half typed, the last result stays in sight.
-  const [last, setLast] = useState(answer);
-  if (answer?.sample && answer !== last) setLast(answer);
-  const sample = last?.of === of ? last.sample : undefined;
+  const take = useCallback(async () => {
+    if (dataset === "") return undefined;
+    const text = isTree ? await asPaths(parsed, owner) : parsed.text;
+    return call("preview", { text, dataset, records: isTree ? NODES : RECORDS });
+  }, [parsed, owner, dataset, isTree]);
+  const { sample, errors, isStale } = useSample(`${dataset} ${isTree}`, take);
   const records = useMemo(() => sample?.records.map(readJson) ?? [], [sample]);
-  const errors = answer?.of === of ? answer.errors : [];
   useReport("preview", isStale ? [] : errors, ownerPath(parsed, owner));
   const step = asOptions(get(data, ["steps", owner]));
   const keys = [...asList(step.parent), ...asList(step.child)].map(asText);

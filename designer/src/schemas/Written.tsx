@@ -1,9 +1,10 @@
 // The first records as their target would write them, and whether its schema takes them.
-import { memo, useCallback, useState } from "react";
-import { call, type Diagnostic, diagnosticsOf } from "../api";
+import { memo, useCallback } from "react";
+import { call } from "../api";
 import type { WrittenSample } from "../api/schemas";
+import { useSample } from "../page/answer";
 import { counted } from "../preview/caption";
-import { useAnswer, useDesign } from "../store";
+import { useDesign } from "../store";
 import { Icon } from "../ui/Icon";
 import { ProblemList } from "../ui/Problems";
 import { schemaTargetOf, setOptions } from "./endpoints";
@@ -29,19 +30,8 @@ function verdict({ records, is_all, is_exact, has_schema, misfits, violations }:
 export function Written({ dataset }: { dataset: string }) {
   const { store, data } = useDesign();
   const { parsed } = store;
-  const ask = useCallback(async (): Promise<{ of: string; sample?: WrittenSample; errors: Diagnostic[] }> => {
-    try {
-      return { of: dataset, sample: await call("written", { text: parsed.text, dataset }), errors: [] };
-    } catch (failure) {
-      return { of: dataset, errors: diagnosticsOf(failure) };
-    }
-  }, [parsed, dataset]);
-  const { answer, isStale } = useAnswer(ask);
-  // While an expression is half typed, the last result stays in sight.
-  const [last, setLast] = useState(answer);
-  if (answer?.sample && answer !== last) setLast(answer);
-  const sample = last?.of === dataset ? last.sample : undefined;
-  const errors = answer?.of === dataset ? answer.errors : [];
+  const take = useCallback(() => call("written", { text: parsed.text, dataset }), [parsed, dataset]);
+  const { sample, errors, isStale } = useSample(dataset, take);
   const problems = errors.length > 0 || !sample ? errors : [...sample.misfits, ...sample.violations];
   const { look, text } =
     sample && errors.length === 0 ? verdict(sample) : { look: "muted", text: "The last result before the error." };

@@ -3,7 +3,7 @@ import type { Field } from "../api";
 import type { GivenField } from "../api/schemas";
 import type { OutputRow } from "../editor/rows";
 import { asText } from "../model/data";
-import { holdsFields } from "../model/fields";
+import { holdsFields, readItem } from "../model/fields";
 
 export interface Output {
   name: string;
@@ -38,7 +38,7 @@ export function outputTree(rows: OutputRow[], known: Field[]): Output {
     const output: Output = { name: row.name, row, isNode, fields: [] };
     while ((rows[next]?.depth ?? 0) > row.depth) {
       const { name, isDerived } = rows[next]!;
-      if (!isDerived && /(^|\.)\*\*?$/.test(name)) next++;
+      if (!isDerived && readItem(name).isWildcard) next++;
       else
         addUnflattened(output, take(known?.find((one) => one.name === name)?.fields), asText(row.options?.unflatten));
     }

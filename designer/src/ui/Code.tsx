@@ -8,7 +8,7 @@ import { classHighlighter } from "@lezer/highlight";
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { type Diagnostic, sentence } from "../api";
 import { useDesign } from "../page/design";
-import { changeBetween } from "./change";
+import { changeBetween, withLineFeeds } from "./change";
 
 interface Props {
   className: string;
@@ -56,11 +56,7 @@ export function Code(props: Props) {
 
   useLayoutEffect(() => {
     const editor = view.current!;
-    const changes = changeBetween(
-      editor.state.doc.toString(),
-      value.replace(/\r\n?/g, "\n"),
-      editor.state.selection.main.head,
-    );
+    const changes = changeBetween(editor.state.doc.toString(), withLineFeeds(value), editor.state.selection.main.head);
     if (!changes) return;
     // An undo is shown where it happens. A change on disk leaves the cursor with its text.
     const follow = !store.isFromDisk && {

@@ -15,3 +15,6 @@ export function changeBetween(old: string, next: string, cursor: number) {
   if (isSecondHalf(old.length - after)) after--;
   return { from: before, to: old.length - after, insert: next.slice(before, next.length - after) };
 }
+
+/** As an editor has it. */
+export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");

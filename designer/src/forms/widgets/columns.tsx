@@ -10,8 +10,8 @@ import {
   type Path,
   type Value,
 } from "../../model/data";
-import { holdsFields, kindOf, readItem, spell, wordsOf } from "../../model/fields";
-import { itemsIn, NameInput, writtenLike } from "./lists";
+import { holdsFields, itemsIn, kindOf, readItem, spell, wordsOf } from "../../model/fields";
+import { NameInput, writtenLike } from "./lists";
 import { ExpressionOrNode, WithOptions, withOption } from "./nested";
 import { OneExpression, Text } from "./plain";
 import type { Change, WidgetProps } from "./props";

@@ -1,5 +1,6 @@
 // The widgets of lists and maps whose items are simple.
 import { asList, asOptions, asText, entriesOf, freeName, fromEntries, isOptions, type Value } from "../../model/data";
+import { itemsIn } from "../../model/fields";
 import { useDesign } from "../../store";
 import { DraftInput } from "../../ui/controls";
 import { Expression } from "../Expression";
@@ -10,12 +11,6 @@ export function NameInput(props: { label: string; value: string; hint?: string; 
   const { label, hint = "name", ...rest } = props;
   return <DraftInput className="short" label={`${label} name`} placeholder={hint} {...rest} />;
 }
-
-/** The items of a list or a map, each a text or a map with one entry. */
-export const itemsIn = (value: Value | undefined) =>
-  asList(value).flatMap((item): Value[] =>
-    isOptions(item) ? entriesOf(item).map(([name, one]) => ({ [name]: one })) : [item],
-  );
 
 /** The way back, to a map or a single text where `old` is one and the items allow it. */
 export function writtenLike(old: Value | undefined, items: Value[]): Value | undefined {

@@ -16,6 +16,11 @@ export function withOption(options: Options, key: string, value: Value | undefin
   return changed;
 }
 
+/** A map without options is removed. */
+function unlessEmpty(onChange: Change): Change<Options> {
+  return (options, isTyping) => onChange(Object.keys(options).length > 0 ? options : undefined, isTyping);
+}
+
 interface InnerProps extends Pick<WidgetProps, "label" | "path"> {
   /** The definition of the options. */
   of: string;
@@ -74,11 +79,9 @@ export function WithOptions({
 
 /** A map of the options that the definition `of` has. */
 export function Members({ of, label, value, onChange, path }: WidgetProps & { of: string }) {
-  const write: Change<Options> = (options, isTyping) =>
-    onChange(Object.keys(options).length > 0 ? options : undefined, isTyping);
   return (
     <div className="row item">
-      <InnerForm of={of} label={label} path={path} options={asOptions(value)} onChange={write} />
+      <InnerForm of={of} label={label} path={path} options={asOptions(value)} onChange={unlessEmpty(onChange)} />
       <span className="actions">
         {value !== undefined && (
           <IconButton icon="remove" label={`Remove ${label}`} onClick={() => onChange(undefined)} />
@@ -93,9 +96,16 @@ export function ExpressionOrNode(props: WidgetProps) {
   const isNode = isOptions(props.value) && Object.keys(props.value).join() !== "text";
   if (!isNode) return <OneExpression {...props} />;
   const { label, path, value, onChange } = props;
-  const write: Change<Options> = (options, isTyping) =>
-    onChange(Object.keys(options).length > 0 ? options : undefined, isTyping);
-  return <InnerForm of="field" first={[]} label={label} path={path} options={asOptions(value)} onChange={write} />;
+  return (
+    <InnerForm
+      of="field"
+      first={[]}
+      label={label}
+      path={path}
+      options={asOptions(value)}
+      onChange={unlessEmpty(onChange)}
+    />
+  );
 }
 
 interface KindsProps extends WidgetProps {
