@@ -76,7 +76,7 @@ const OptionSpecs& file_source_options() {
          "Around the text.",
          "by the extension",
          {"--compression CODEC"},
-         {"none", "gzip", "zstd", "bzip2"}},
+         {compression_names().begin(), compression_names().end()}},
         {"all_text", flag, "Infers no numbers, dates or booleans.", "", {"--all-text"}},
         {"partitions",
          flag,

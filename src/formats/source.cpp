@@ -1,5 +1,7 @@
 #include "formats/source.h"
 
+#include <numeric>
+
 #include "base/database_address.h"
 #include "base/errors.h"
 #include "base/memory_address.h"
@@ -221,9 +223,8 @@ Summary::Read Source::summary(const SourceCounts& counts) const {
 std::vector<std::string> Source::files() const { return state_->files.paths; }
 
 std::uint64_t Source::total_bytes() const {
-  std::uint64_t total = 0;
-  for (const InputFile& file : state_->open->reading.files) total += file.stored_bytes();
-  return total;
+  const std::vector<std::uint64_t> bytes = file_bytes();
+  return std::reduce(bytes.begin(), bytes.end());
 }
 
 }  // namespace treefold

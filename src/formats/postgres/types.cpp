@@ -20,6 +20,7 @@ enum Builtin : Oid {
   kInt8 = 20,
   kInt2 = 21,
   kInt4 = 23,
+  kText = 25,
   kOid = 26,
   kJson = 114,
   kFloat4 = 700,
@@ -157,9 +158,7 @@ ResultColumn column_of(Oid type, int modifier, const Structure& structure) {
   if (type == kBool) column.selection = "{}::text";
   if (type == kBytea) column.form = StoredCell::Form::blob;
   if (declared->is_number()) column.form = StoredCell::Form::numeral;
-  constexpr Oid kText = 25;
-  constexpr Oid kMoneyType = 790;
-  column.compares_alike = (declared->is_exact() && type != kOid && type != kMoneyType) || declared->is_dated() ||
+  column.compares_alike = (declared->is_exact() && type != kOid && type != kMoney) || declared->is_dated() ||
                           type == kText || type == kVarchar;
   return column;
 }

@@ -138,10 +138,7 @@ void Connection::check(int code, const Span& span) const {
 }
 
 std::vector<std::string> Connection::tables() const {
-  const Statement list = prepare("SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view') ORDER BY name");
-  std::vector<std::string> names;
-  while (step(list)) names.emplace_back(reinterpret_cast<const char*>(sqlite3_column_text(list.get(), 0)));
-  return names;
+  return texts("SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view') ORDER BY name");
 }
 
 bool Connection::has_table(const std::string& table) const {
