@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/parallel.h"
+#include "formats/source_typing.h"
 #include "values/cast.h"
 #include "values/json/encoder.h"
 #include "values/json/shape.h"
@@ -10,23 +11,6 @@
 
 namespace treefold {
 namespace {
-
-using KeyPath = std::vector<std::string>;
-
-// `change(type, path)` gives what stands for each list of cells.
-template <class Change>
-TypePtr change_cells(const TypePtr& type, KeyPath& path, const Change& change) {
-  if (type->holds_cells) return change(type, path);
-  if (!has_cells(*type)) return type;
-  if (type->is_list()) return with_element(*type, change_cells(type->element, path, change));
-  std::vector<Field> fields = type->fields;
-  for (Field& field : fields) {
-    path.push_back(field.name);
-    field.type = change_cells(field.type, path, change);
-    path.pop_back();
-  }
-  return with_fields(*type, std::move(fields));
-}
 
 void use_cells(const Type& type, Usage& usage) {
   if (type.holds_cells || type.kind == Kind::map) return usage.use_whole();
@@ -36,13 +20,13 @@ void use_cells(const Type& type, Usage& usage) {
   }
 }
 
-using Shapes = std::map<KeyPath, JsonShape>;
+using Shapes = std::map<FieldPath, JsonShape>;
 
-void observe_cells(const Column& column, KeyPath& path, std::uint64_t base, Shapes& shapes) {
+void observe_cells(const Column& column, FieldPath& path, std::uint64_t base, Shapes& shapes) {
   if (!column.is_read() || !has_cells(*column.type)) return;
   if (!column.type->holds_cells) {
     for (std::size_t i = 0; i < column.children.size(); ++i) {
-      KeyPath below = path;
+      FieldPath below = path;
       if (!column.type->is_list()) below.push_back(column.type->fields[i].name);
       observe_cells(column.children[i], below, base, shapes);
     }
@@ -77,15 +61,15 @@ TypePtr infer_cells(const TypePtr& records, Reader& reader, Reading& reading) {
       if (!morsel) return nullptr;
       return [&, morsel = std::move(morsel), base = morsels++ << 32U](std::size_t /*number*/) {
         Shapes own;
-        KeyPath path;
+        FieldPath path;
         observe_cells(morsel().records, path, base, own);
         const std::scoped_lock lock(mutex);
         for (const auto& [at, shape] : own) shapes[at].merge(shape);
       };
     });
   }
-  KeyPath start;
-  return change_cells(records, start, [&](const TypePtr& cells, KeyPath path) {
+  return change_parts(records, [&](const TypePtr& cells, FieldPath path) -> TypePtr {
+    if (!cells->holds_cells) return nullptr;
     bool wavers = false;
     const TypePtr type = shapes[path].type(reading.stated_kinds, path, wavers);
     return type->kind == Kind::null && cells->kind == Kind::array ? array_type(type) : type;
@@ -93,8 +77,8 @@ TypePtr infer_cells(const TypePtr& records, Reader& reader, Reading& reading) {
 }
 
 TypePtr with_inferred_cells(const TypePtr& records, const TypePtr& inferred) {
-  KeyPath start;
-  return change_cells(records, start, [&](const TypePtr& cells, const KeyPath& path) {
+  return change_parts(records, [&](const TypePtr& cells, const FieldPath& path) -> TypePtr {
+    if (!cells->holds_cells) return nullptr;
     TypePtr found = inferred;
     for (const std::string& name : path) {
       while (found->is_list()) found = found->element;

@@ -15,18 +15,16 @@ Text schema_path(const Text& option, const std::filesystem::path& folder) {
   return {is_address ? option.value : (folder / option.value).string(), option.span};
 }
 
-// `change(type, path)` gives what stands for each part that is not nested. What it leaves stays the same object.
-template <class Change>
-TypePtr change_plain_parts(const TypePtr& type, FieldPath& path, const Change& change) {
-  if (!type->is_nested()) return change(type, path);
+TypePtr change_parts_at(const TypePtr& type, FieldPath& path, const PartChange& change) {
+  if (TypePtr changed = change(type, path)) return changed;
   if (type->is_list()) {
-    TypePtr element = change_plain_parts(type->element, path, change);
+    TypePtr element = change_parts_at(type->element, path, change);
     return element == type->element ? type : with_element(*type, std::move(element));
   }
   std::vector<Field> fields = type->fields;
   for (Field& field : fields) {
     path.push_back(field.name);
-    field.type = change_plain_parts(field.type, path, change);
+    field.type = change_parts_at(field.type, path, change);
     path.pop_back();
   }
   return std::ranges::equal(fields, type->fields, {}, &Field::type, &Field::type)
@@ -86,6 +84,11 @@ Column lacking_column(const TypePtr& type, const Column& parent) {
 
 }  // namespace
 
+TypePtr change_parts(const TypePtr& type, const PartChange& change) {
+  FieldPath path;
+  return change_parts_at(type, path, change);
+}
+
 SourceTyping::SourceTyping(const Yaml& options, const std::filesystem::path& folder, const Format* format)
     : is_all_text_(options.flag("all_text")), is_flat_(format == nullptr || format->is_flat) {
   if (const Yaml* option = options.find("types")) stated_ = StatedTypes(*option);
@@ -132,10 +135,10 @@ TypePtr SourceTyping::read_type(const Inference& inference) const {
 }
 
 TypePtr SourceTyping::stated(const TypePtr& inferred) const {
-  FieldPath path;
   TypePtr type = inferred;
   if (is_all_text_ || !written_.empty()) {
-    type = change_plain_parts(inferred, path, [&](const TypePtr& part, const FieldPath& at) {
+    type = change_parts(inferred, [&](const TypePtr& part, const FieldPath& at) -> TypePtr {
+      if (part->is_nested()) return nullptr;
       if (!part->inferred || part->kind == Kind::json || part->kind == Kind::string) return part;
       if (is_all_text_) return written_text();
       return part->is_number() && std::ranges::count(written_, at) != 0 ? written_text(part) : part;

@@ -11,6 +11,11 @@ namespace treefold {
 
 using FieldPath = std::vector<std::string>;
 
+// Gives what stands for a part of a type, or null to look inside that part.
+using PartChange = std::function<TypePtr(const TypePtr& part, const FieldPath& path)>;
+// A part in which nothing changes stays the same object.
+TypePtr change_parts(const TypePtr& type, const PartChange& change);
+
 // Throws mapping errors.
 class SourceTyping {
  public:
