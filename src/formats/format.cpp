@@ -1,6 +1,7 @@
 #include "formats/format.h"
 
 #include <fmt/format.h>
+#include "base/strings.h"
 #include "formats/avro/avro.h"
 #include "formats/csv/csv.h"
 #include "formats/ipc/ipc.h"
@@ -12,6 +13,13 @@
 #include "formats/xml/xml.h"
 
 namespace treefold {
+
+Error taken_column_error(const Reading& reading, std::string_view option) {
+  const Text& name = reading.options.find(option)->as_text();
+  return mapping_error("repeated-field", name.span,
+                       fmt::format("{} already has a column {}", reading.source, excerpt(name.value)))
+      .with_hint(fmt::format("give `{}` another name", option));
+}
 
 Error unwritable_error(const Writing& writing, const BadValue& bad, Ordinal ordinal, std::string code) {
   const std::string what =

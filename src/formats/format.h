@@ -62,6 +62,9 @@ struct Reading {
   mutable SourceDates dates{options};
 };
 
+// For an option that adds a column, under a name that the records have already.
+Error taken_column_error(const Reading& reading, std::string_view option);
+
 enum class Extent : std::uint8_t { sample, whole };
 
 // What there is to say about a field's inferred type. Stating another type settles it.

@@ -74,11 +74,8 @@ void Source::State::adopt() {
                                         missing_fields);
   if (file_column) {
     std::vector<Field> fields = dataset->fields;
-    if (std::ranges::count(fields, file_column->value, &Field::name) != 0) {
-      throw mapping_error("repeated-field", file_column->span,
-                          fmt::format("{} already has a column {}", open->reading.source, excerpt(file_column->value)))
-          .with_hint("give `file_column` another name");
-    }
+    if (std::ranges::count(fields, file_column->value, &Field::name) != 0)
+      throw taken_column_error(open->reading, "file_column");
     fields.push_back({file_column->value, plain_type(Kind::string)});
     dataset = with_fields(*dataset, std::move(fields));
   }

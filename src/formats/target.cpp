@@ -22,6 +22,12 @@ const Field* find_inlined(const Type& type, bool looks_inside) {
 
 }  // namespace
 
+std::size_t target_field(const Text& name, const Type& records, const std::string& dataset) {
+  if (const auto field = records.find_field(name.value)) return *field;
+  throw unknown_name_error("unknown-field", name.span, fmt::format("no field {} in {}", excerpt(name.value), dataset),
+                           name.value, records.field_names());
+}
+
 void warn_of_inlined_maps(const Type& records, bool nests_as_json, const std::string& dataset, const Span& span,
                           Context& context) {
   const Field* field = find_inlined(records, !nests_as_json);

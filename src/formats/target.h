@@ -63,6 +63,9 @@ class Target : public Interface {
   [[nodiscard]] virtual std::vector<std::string> files() const = 0;
 };
 
+// The field that one of a target's options names. Throws a mapping error.
+std::size_t target_field(const Text& name, const Type& records, const std::string& dataset);
+
 // For a target with fixed columns. If it `nests_as_json`, only the maps among the records' own fields are affected.
 void warn_of_inlined_maps(const Type& records, bool nests_as_json, const std::string& dataset, const Span& span,
                           Context& context);

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "formats/contract.h"
+#include "formats/target.h"
 
 namespace treefold {
 
@@ -18,12 +19,7 @@ TargetRecords::TargetRecords(const Format& format, const Partitioning& partition
 
 void TargetRecords::choose_value(const Yaml& option) {
   const std::string& name = option.as_text().value;
-  value_ = writing_->type->find_field(name);
-  if (!value_) {
-    throw unknown_name_error("unknown-field", option.span(),
-                             fmt::format("no field {} in {}", excerpt(name), writing_->dataset), name,
-                             writing_->type->field_names());
-  }
+  value_ = target_field(option.as_text(), *writing_->type, writing_->dataset);
   writing_->type = TypePtr(writing_->type->fields[*value_].type);
   if (format_->takes_any_value || writing_->type->kind == Kind::structure) return;
   throw mapping_error("bad-option", option.span(),

@@ -10,9 +10,7 @@ namespace treefold {
 namespace {
 
 std::string key_column(const Text& name, const Type& records, const std::string& dataset) {
-  if (const auto field = records.find_field(name.value)) return records.fields[*field].name;
-  throw unknown_name_error("unknown-field", name.span, fmt::format("no field {} in {}", excerpt(name.value), dataset),
-                           name.value, records.field_names());
+  return records.fields[target_field(name, records, dataset)].name;
 }
 
 // The tables of an `unnest` step that are written together declare their keys.

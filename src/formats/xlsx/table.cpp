@@ -42,11 +42,7 @@ SheetTable::SheetTable(std::shared_ptr<const Workbook> workbook, const CsvOption
   if (options.header && !head_->rows.empty()) read_head(reading);
   if (level_column_ != nullptr) {
     const std::string& name = level_column_->as_text().value;
-    if (find_name(names_, name)) {
-      throw mapping_error("repeated-field", level_column_->span(),
-                          fmt::format("{} already has a column {}", reading.source, excerpt(name)))
-          .with_hint("give `level_column` another name");
-    }
+    if (find_name(names_, name)) throw taken_column_error(reading, "level_column");
     names_.insert(names_.begin(), name);
   }
   widen(names_.size());

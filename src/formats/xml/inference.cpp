@@ -177,11 +177,8 @@ class XmlSurvey {
     if (option == nullptr && !(has_several_names_ && options_.tree.is_lossless)) return records;
     findings_.name_column = option != nullptr ? option->as_text().value : std::string(kXmlName);
     std::vector<Field> fields = records->fields;
-    if (option != nullptr && std::ranges::count(fields, findings_.name_column, &Field::name) != 0) {
-      throw mapping_error("repeated-field", option->span(),
-                          fmt::format("{} already has a column {}", reading_.source, excerpt(findings_.name_column)))
-          .with_hint("give `name_column` another name");
-    }
+    if (option != nullptr && std::ranges::count(fields, findings_.name_column, &Field::name) != 0)
+      throw taken_column_error(reading_, "name_column");
     fields.push_back({findings_.name_column, plain_type(Kind::string)});
     return with_fields(*records, std::move(fields));
   }
