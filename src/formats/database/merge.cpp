@@ -160,6 +160,13 @@ class Merge {
 
 }  // namespace
 
+void MergedTable::set_columns(std::span<const TableColumn> written, std::span<const std::string> clearable) {
+  for (const TableColumn& column : written) columns.push_back(enclose(column.name, '"'));
+  for (const std::string& column : clearable) {
+    if (std::ranges::count(written, column, &TableColumn::name) == 0) others.push_back(enclose(column, '"'));
+  }
+}
+
 void merge_tables(std::span<const MergedTable> tables, MergeSession& session, Context& context) {
   for (const MergedTable& table : tables) {
     if (!table.plan->linked || table.plan->linked->parent.empty()) Merge(table, tables, session, context).run();

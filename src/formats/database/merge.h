@@ -19,6 +19,9 @@ struct MergedTable {
   std::vector<std::string> columns;       // of the plan's fields
   std::vector<std::string> others;        // that the table has too, and that may be null and have no default
   std::uint64_t* settled_rows = nullptr;  // is given the number of those that have left the stand-in
+
+  // Sets `columns` and `others`. `clearable` names all of the table's that may be null and have no default.
+  void set_columns(std::span<const TableColumn> written, std::span<const std::string> clearable);
 };
 
 class MergeSession : public Interface {

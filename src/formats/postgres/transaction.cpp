@@ -129,13 +129,10 @@ class Table final : public TableWriter {
                       .name = session_.connection.texts("SELECT to_regclass($1)", {name_.sql()}).front(),
                       .stand_in = written_,
                       .settled_rows = &settled_};
-    for (const TableColumn& column : columns_) table.columns.push_back(enclose(column.name, '"'));
-    for (const std::string& name : session_.connection.texts(R"(
-           SELECT attname FROM pg_catalog.pg_attribute
-           WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT (attisdropped OR attnotnull OR atthasdef))",
-                                                             {name_.sql()})) {
-      if (std::ranges::count(columns_, name, &TableColumn::name) == 0) table.others.push_back(enclose(name, '"'));
-    }
+    const char* clearable = R"(
+      SELECT attname FROM pg_catalog.pg_attribute
+      WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT (attisdropped OR attnotnull OR atthasdef))";
+    table.set_columns(columns_, session_.connection.texts(clearable, {name_.sql()}));
     return table;
   }
 

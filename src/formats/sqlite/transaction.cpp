@@ -155,12 +155,10 @@ class Table final : public TableWriter {
 
   [[nodiscard]] MergedTable as_merged() {
     MergedTable table{.plan = &plan_, .name = name_, .stand_in = waiting_room_, .settled_rows = &settled_rows_};
-    for (const TableColumn& column : columns_) table.columns.push_back(enclose(column.name, '"'));
-    for (const std::string& name : connection().texts(fmt::format(
-             "SELECT name FROM pragma_table_info({}, 'main') WHERE dflt_value IS NULL AND NOT \"notnull\" AND NOT pk",
-             enclose(unquoted_name(plan_.name.value), '\'')))) {
-      if (std::ranges::count(columns_, name, &TableColumn::name) == 0) table.others.push_back(enclose(name, '"'));
-    }
+    const std::string clearable = fmt::format(
+        "SELECT name FROM pragma_table_info({}, 'main') WHERE dflt_value IS NULL AND NOT \"notnull\" AND NOT pk",
+        name_as_text());
+    table.set_columns(columns_, connection().texts(clearable));
     return table;
   }
 
@@ -187,7 +185,7 @@ class Table final : public TableWriter {
   [[nodiscard]] std::string definition_of_table() const {
     return connection()
         .text(fmt::format("SELECT sql FROM main.sqlite_master WHERE type = 'table' AND name = {} COLLATE NOCASE",
-                          enclose(unquoted_name(plan_.name.value), '\'')))
+                          name_as_text()))
         .value_or("");
   }
 
@@ -200,7 +198,7 @@ class Table final : public TableWriter {
       const std::string usual =
           ascii_upper(connection()
                           .text(fmt::format("SELECT dflt_value FROM pragma_table_info({}) WHERE name = {}",
-                                            enclose(unquoted_name(plan_.name.value), '\''), enclose(name, '\'')))
+                                            name_as_text(), enclose(name, '\'')))
                           .value_or(""));
       if (usual == "CURRENT_TIMESTAMP" || usual.starts_with("DATETIME("))
         habits_[column].timestamps = {.before_time = ' '};
@@ -216,6 +214,7 @@ class Table final : public TableWriter {
     }
   }
 
+  [[nodiscard]] std::string name_as_text() const { return enclose(unquoted_name(plan_.name.value), '\''); }
   [[nodiscard]] const Connection& connection() const { return session_.connection; }
   void execute(const std::string& sql) const { connection().execute(sql, plan_.name.span); }
 
