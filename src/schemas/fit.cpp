@@ -198,14 +198,8 @@ class Fitter {
     errors.add(mapping_error("schema-misfit", span_,
                              fmt::format("{} is {}, and the schema wants {}", path, brief_type_name(*type), wanted))
                    .with_hint(shape.form == Shaped::plain ? "convert it in the mapping, as with CAST"
-                                                          : "its fields are " + first_few(shape.names())));
+                                                          : "its fields are " + brief_member_list(shape.members)));
     return as_it_is(type);
-  }
-
-  static std::string first_few(std::vector<std::string> names) {
-    constexpr std::size_t kMostShown = 12;
-    if (names.size() > kMostShown) names[kMostShown] = "...";
-    return join(std::span(names).first(std::min(names.size(), kMostShown + 1)), ", ");
   }
 
   Fitting fit_plain(const TypePtr& type, const SchemaShape& shape, const std::string& path) {
@@ -278,7 +272,7 @@ class Fitter {
       const Fitting marked = with_nil_mark(as_it_is(repeats ? fitting.type->element : fitting.type));
       fitting = then(fitting, repeats ? for_elements(*fitting.type, marked) : marked);
     }
-    FittedMember fitted{.place = 2 * shape.others_place,
+    FittedMember fitted{.place = shape.rank_of(member),
                         .field = field,
                         .apply = std::move(fitting.apply),
                         .keeps_null = is_copy || !is_xml_,
@@ -289,7 +283,6 @@ class Fitter {
         fitted.field.xml = std::make_shared<XmlSpelling>(std::string(kXmlSchemaInstance));
       return fitted;
     }
-    fitted.place = (2 * static_cast<std::size_t>(member - shape.members.data())) + 1;
     fitted.field.name = member->name;
     fitted.keeps_null = member->is_nillable && (member->is_required || is_copy || keeps_nulls);
     const bool is_marker = fitted.field.type->kind == Kind::structure && fitted.field.type->fields.empty();
@@ -332,7 +325,7 @@ class Fitter {
                           fmt::format("{} lacks the field {}, which the schema requires", path, excerpt(wanted.name))));
         continue;
       }
-      members.push_back({.place = (2 * static_cast<std::size_t>(&wanted - shape.members.data())) + 1,
+      members.push_back({.place = shape.rank_of(&wanted),
                          .field = {.name = wanted.name,
                                    .type = plain_type(Kind::string),
                                    .description = std::string(kSupplied),

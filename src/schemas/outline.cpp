@@ -1,5 +1,6 @@
 #include "schemas/outline.h"
 
+#include "base/strings.h"
 #include "schemas/schema.h"
 #include "values/xml/names.h"
 
@@ -49,6 +50,13 @@ std::vector<std::string> SchemaShape::names() const {
   std::vector<std::string> all;
   std::ranges::transform(members, std::back_inserter(all), &SchemaMember::name);
   return all;
+}
+
+std::string brief_member_list(std::span<const SchemaMember> members) {
+  constexpr std::size_t kMostShown = 12;
+  std::vector<std::string> names;
+  for (const SchemaMember& member : members.first(std::min(members.size(), kMostShown))) names.push_back(member.name);
+  return join(names, ", ") + (members.size() > kMostShown ? ", ..." : "");
 }
 
 const SchemaNode& open_node() {

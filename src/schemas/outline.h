@@ -51,6 +51,10 @@ struct SchemaShape {
   // An element's name is without its prefix, and `uri` tells those of one name apart.
   [[nodiscard]] const SchemaMember* find(std::string_view name, const std::string* uri = nullptr) const;
   [[nodiscard]] std::vector<std::string> names() const;
+  // Rises with the order of `members`. Null stands for the others, which lie between two of them.
+  [[nodiscard]] std::size_t rank_of(const SchemaMember* member) const {
+    return member != nullptr ? (2 * static_cast<std::size_t>(member - members.data())) + 1 : 2 * others_place;
+  }
 };
 
 // For any threads at once. It lives as long as its schema.
@@ -70,6 +74,9 @@ class SchemaNode {
 };
 
 const SchemaNode& open_node();
+
+// For a message: the names of the first few.
+std::string brief_member_list(std::span<const SchemaMember> members);
 
 class Schema;
 using SchemaPtr = std::shared_ptr<const Schema>;

@@ -72,6 +72,11 @@ Error SchemaFiles::error(const std::string& path, std::uint64_t line, std::strin
   return mapping_error("bad-schema", span_, std::move(message)).with_place(DataPlace{.file = path, .line = line});
 }
 
+Error SchemaFiles::not_found(const std::string& path, std::uint64_t line, std::string_view reference) const {
+  return error(path, line, fmt::format("the schema needs {}, which is not there", reference))
+      .with_hint("nothing is fetched from a network; put a file of that name beside the schema that needs it");
+}
+
 SchemaKind kind_of_schema(std::string_view text) {
   if (text.starts_with(kUtf8Mark)) text.remove_prefix(kUtf8Mark.size());
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return SchemaKind::xsd;
@@ -112,13 +117,8 @@ SchemaMember only_root(const Schema& schema, const Text* name, const Span& span)
   if (roots.size() == 1) return roots.front();
   if (roots.empty())
     throw mapping_error("bad-schema", span, "the schema declares no element that could be a document's root");
-  std::vector<std::string> names;
-  std::ranges::transform(roots, std::back_inserter(names), &SchemaMember::name);
-  constexpr std::size_t kMostShown = 12;
-  if (names.size() > kMostShown) names[kMostShown] = "...";
-  names.resize(std::min(names.size(), kMostShown + 1));
   throw mapping_error("no-root", span, "the schema has several elements that could be the root")
-      .with_hint("name one with the option `schema_root`: " + join(names, ", "));
+      .with_hint("name one with the option `schema_root`: " + brief_member_list(roots));
 }
 
 }  // namespace treefold

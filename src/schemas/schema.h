@@ -25,6 +25,8 @@ class SchemaFiles {
 
   // A fault of the schema itself.
   [[nodiscard]] Error error(const std::string& path, std::uint64_t line, std::string message) const;
+  // For a reference that `locate` does not find.
+  [[nodiscard]] Error not_found(const std::string& path, std::uint64_t line, std::string_view reference) const;
 
  private:
   Span span_;

@@ -199,11 +199,7 @@ std::vector<std::size_t> XmlShape::member_order(bool& is_unordered) const {
   }
   std::ranges::stable_sort(order, {}, [&](std::size_t at) {
     const Member& member = members_[at];
-    const std::size_t others = node_ != nullptr ? node_->shape().others_place : 0;
-    return std::pair(!member.name.starts_with('@'),
-                     member.declared != nullptr
-                         ? (2 * static_cast<std::size_t>(member.declared - node_->shape().members.data())) + 1
-                         : 2 * others);
+    return std::pair(!member.name.starts_with('@'), node_ != nullptr ? node_->shape().rank_of(member.declared) : 0);
   });
   for (std::size_t place = 0; place < order.size(); ++place) waits[order[place]] = place;
   for (std::size_t at = 0; at < members_.size(); ++at) {

@@ -49,6 +49,10 @@ std::optional<Json> follow_pointer(Json start, std::string_view pointer, const s
   return at;
 }
 
+std::uint64_t line_at(std::string_view text, std::size_t offset) {
+  return 1 + std::ranges::count(text.substr(0, offset), '\n');
+}
+
 std::uint64_t count_in(Json value) {
   const std::optional<Int128> count = numeral_digits(value.numeral(), 0, Rounding::forbid);
   return static_cast<std::uint64_t>(std::min<Int128>(count.value_or(Counts().most), Counts().most));
@@ -72,10 +76,12 @@ Compiler::Compiler(SchemaFiles& files, const std::string& path) : files_(&files)
   for (const Rule& rule : rules_) weight_of(rule, 0);
 }
 
+std::uint64_t Compiler::line_of(Json place) const {
+  return line_at(*files_->text_of(paths_.at(&place.tree())), place.offset());
+}
+
 Error Compiler::error(Json place, std::string message) const {
-  const std::string& path = paths_.at(&place.tree());
-  const std::string_view before = std::string_view(*files_->text_of(path)).substr(0, place.offset());
-  return files_->error(path, 1 + std::ranges::count(before, '\n'), std::move(message));
+  return files_->error(paths_.at(&place.tree()), line_of(place), std::move(message));
 }
 
 Resource& Compiler::load(const std::string& path, const std::string& uri, Draft draft) {
@@ -87,7 +93,7 @@ Resource& Compiler::load(const std::string& path, const std::string& uri, Draft 
     tree.read(cursor);
     cursor.expect_end();
   } catch (const BadJson& bad) {
-    throw files_->error(path, 1 + std::ranges::count(std::string_view(text).substr(0, bad.offset), '\n'), bad.message);
+    throw files_->error(path, line_at(text, bad.offset), bad.message);
   }
   Resource& resource = resources_.emplace_back(Resource{uri, path, tree.root(), draft});
   resources_by_uri_[uri] = &resource;
@@ -149,10 +155,7 @@ const Resource& Compiler::resource_at(Json reference, const std::string& address
   const std::string folder = from.uri.substr(0, from.uri.rfind('/') + 1);
   const std::optional<std::string> path =
       SchemaFiles::locate(from.file, !folder.empty() && uri.starts_with(folder) ? uri.substr(folder.size()) : address);
-  if (!path) {
-    throw error(reference, fmt::format("the schema needs {}, which is not there", address))
-        .with_hint("nothing is fetched from a network; put a file of that name beside the schema that needs it");
-  }
+  if (!path) throw files_->not_found(paths_.at(&reference.tree()), line_of(reference), address);
   const auto loaded = std::ranges::find(resources_, *path, &Resource::file);
   if (loaded != resources_.end()) return *loaded;
   const Resource& resource = load(*path, uri, from.draft);

@@ -30,6 +30,7 @@ class Compiler {
   void fill_containers(Rule& rule, const std::function<std::optional<Json>(std::string_view)>& find);
   [[nodiscard]] Pattern pattern_of(std::string_view text, Json place) const;
   std::uint64_t weight_of(const Rule& rule, std::size_t depth);
+  [[nodiscard]] std::uint64_t line_of(Json place) const;
   [[nodiscard]] Error error(Json place, std::string message) const;
 
   SchemaFiles* files_;

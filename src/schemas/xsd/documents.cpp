@@ -190,10 +190,7 @@ void Documents::follow(Part& reference, std::size_t depth) {
   std::optional<std::string> path = SchemaFiles::locate(reference.document->path, location);
   if (!path && reference["namespace"] == kXmlNamespace) path = kXmlAttributesPath;
   if (!path && location.empty()) return;
-  if (!path) {
-    throw error(reference, fmt::format("the schema needs {}, which is not there", location))
-        .with_hint("nothing is fetched from a network; put a file of that name beside the schema that needs it");
-  }
+  if (!path) throw files_->not_found(reference.document->path, reference.line, location);
   const std::size_t number = load(*path, reference.tag == "include" ? reference.document->target : "", depth + 1);
   std::erase_if(reference.attributes, [](const auto& attribute) { return attribute.first == "schemaLocation"; });
   reference.attributes.emplace_back("schemaLocation", fmt::format("{}{}", kAddressStart, number));
