@@ -12,10 +12,7 @@ namespace treefold {
 
 std::string real_path(const std::string& path) {
   if (path.find("://") != std::string::npos) return with_usual_scheme(path);
-  std::error_code unknown;
-  const std::filesystem::path real =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-  std::string text = real.empty() ? path : real.string();
+  std::string text = resolved_path(path);
   if (text.size() > 1 && text.ends_with('/')) text.pop_back();
   return text;
 }

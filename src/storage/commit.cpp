@@ -1,7 +1,6 @@
 #include "storage/commit.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <ranges>
 #include <utility>
 
@@ -29,15 +28,6 @@ Error with_changed_targets(const Error& error, std::span<const std::string> chan
                                                 changed.size() > kMostListed ? ", ..." : ""),
                          .hint = "the other targets are as they were; another run would append its records again"});
   return {error.fault(), std::move(diagnostics)};
-}
-
-// A link or an absolute path may lead to the file of another target.
-std::string place_of(const std::string& path) {
-  if (path.find("://") != std::string::npos) return path;
-  std::error_code unknown;
-  const std::filesystem::path place =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-  return place.empty() ? path : place.string();
 }
 
 }  // namespace
@@ -104,14 +94,14 @@ OutputStream& Commit::extend(FileSystem& file_system, const std::string& path, c
 SharedFile& Commit::shared_file(const std::string& path,
                                 const std::function<std::unique_ptr<SharedFile>(OutputStream&)>& make) {
   const std::scoped_lock lock(shared_mutex_);
-  const std::string place = place_of(path);
+  const std::string place = resolved_path(path);
   if (!shared_files_.contains(place)) shared_files_.emplace(place, make(create(file_system_of(path), path)));
   return *shared_files_.at(place);
 }
 
 void Commit::remove(const std::string& path) {
   const std::scoped_lock lock(mutex_);
-  if (paths_.contains(place_of(path))) return;
+  if (paths_.contains(resolved_path(path))) return;
   if (staged_ != nullptr) return staged_->push_back({.path = path});
   files_.emplace_back(path, file_system_of(path).removal_of(path));
 }
@@ -140,7 +130,7 @@ bool Commit::is_closed_pipe(const std::string& path) const {
 }
 
 void Commit::claim(const std::string& path) {
-  if (!paths_.insert(place_of(path)).second) refuse_second_target(path);
+  if (!paths_.insert(resolved_path(path)).second) refuse_second_target(path);
 }
 
 void Commit::refuse_second_target(const std::string& path) {

@@ -127,6 +127,9 @@ inline bool is_partition_folder(std::string_view name) {
 // Whether one part of a glob matches a name. A wildcard matches no leading dot, but `**` enters every partition.
 bool glob_part_matches(const std::string& part, const std::string& name);
 
+// Absolute and without links, whether or not the file exists. An address stays as it is.
+std::string resolved_path(const std::string& path);
+
 // The file system that holds `path`.
 FileSystem& file_system_of(const std::string& path);
 

@@ -137,6 +137,13 @@ class LocalFileSystem final : public FileSystem {
 
 }  // namespace
 
+std::string resolved_path(const std::string& path) {
+  if (path.find("://") != std::string::npos) return path;
+  std::error_code unknown;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, unknown), unknown);
+  return resolved.empty() ? path : resolved.string();
+}
+
 FileSystem& file_system_of(const std::string& path) {
   static LocalFileSystem local;
   check_confinement(path);

@@ -84,15 +84,9 @@ class AzureContainer final : public Bucket {
   AzureContainer(Traits traits, const AzureAccount& account)
       : Bucket(std::move(traits)), container_(container_client(account, this->traits().name)) {}
 
-  std::optional<ObjectInfo> find(const std::string& key) override {
-    try {
-      const auto blob = send_to_azure([&] { return container_.GetBlobClient(key).GetProperties().Value; });
-      return ObjectInfo{key, static_cast<std::uint64_t>(blob.BlobSize), blob.ETag.ToString(),
-                        is_marked_as_folder(blob.Metadata)};
-    } catch (const RequestFailure& failure) {
-      if (failure.status != 404) throw;
-      return std::nullopt;
-    }
+  ObjectInfo describe(const std::string& key) override {
+    const auto blob = send_to_azure([&] { return container_.GetBlobClient(key).GetProperties().Value; });
+    return {key, static_cast<std::uint64_t>(blob.BlobSize), blob.ETag.ToString(), is_marked_as_folder(blob.Metadata)};
   }
 
   Page list(const std::string& prefix, bool descends, int most, const std::string& page) override {

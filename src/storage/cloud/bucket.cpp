@@ -30,6 +30,15 @@ void back_off(std::chrono::milliseconds longest, const std::atomic<bool>* cancel
 
 }  // namespace
 
+std::optional<ObjectInfo> Bucket::find(const std::string& key) {
+  try {
+    return describe(key);
+  } catch (const RequestFailure& failure) {
+    if (failure.status != 404) throw;
+    return std::nullopt;
+  }
+}
+
 std::string Bucket::key_of(const std::string& address) const {
   std::string key = address.substr(std::min(traits_.root.size() + 1, address.size()));
   while (key.ends_with('/')) key.pop_back();

@@ -60,7 +60,8 @@ class Bucket : public Interface {
 
   explicit Bucket(Traits traits) : traits_(std::move(traits)) {}
 
-  virtual std::optional<ObjectInfo> find(const std::string& key) = 0;
+  // Fails with the status 404 if there is no such object.
+  virtual ObjectInfo describe(const std::string& key) = 0;
   // The keys that start with `prefix`. Unless it `descends`, those with a further slash come as their folder.
   virtual Page list(const std::string& prefix, bool descends, int most, const std::string& page) = 0;
   // Fills `out`. Fails with the status 412 if the object's ETag is another by now.
@@ -71,6 +72,7 @@ class Bucket : public Interface {
   virtual void remove(const std::string& key) = 0;
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
+  std::optional<ObjectInfo> find(const std::string& key);
   [[nodiscard]] std::string key_of(const std::string& address) const;
   // Runs `request` until it succeeds, with longer and longer pauses. Throws `Error` when there is no hope.
   void insist(const Errand& errand, const std::function<void()>& request) const;

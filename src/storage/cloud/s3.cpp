@@ -80,16 +80,11 @@ class S3Bucket final : public Bucket {
     return outcome.GetResultWithOwnership();
   }
 
-  std::optional<ObjectInfo> find(const std::string& key) override {
-    try {
-      const auto head = send([&](const S3Client& client) {
-        return client.HeadObject(s3::HeadObjectRequest().WithBucket(traits().name).WithKey(key));
-      });
-      return ObjectInfo{key, static_cast<std::uint64_t>(head.GetContentLength()), head.GetETag()};
-    } catch (const RequestFailure& failure) {
-      if (failure.status != 404) throw;
-      return std::nullopt;
-    }
+  ObjectInfo describe(const std::string& key) override {
+    const auto head = send([&](const S3Client& client) {
+      return client.HeadObject(s3::HeadObjectRequest().WithBucket(traits().name).WithKey(key));
+    });
+    return {key, static_cast<std::uint64_t>(head.GetContentLength()), head.GetETag()};
   }
 
   Page list(const std::string& prefix, bool descends, int most, const std::string& page) override {
