@@ -24,9 +24,7 @@ std::size_t count_units(std::string_view text) {
 
 CellEncoder::CellEncoder(Column values, std::uint32_t column)
     : values_(values.type->is_nested() ? encode_json(values) : std::move(values)),
-      start_("<c r=\"" + cell_name(column, 1)) {
-  start_.pop_back();
-}
+      start_("<c r=\"" + column_letters(column)) {}
 
 void CellEncoder::append_cell(Bytes& out, std::size_t row, std::string_view number) {
   if (values_.is_missing(row)) return;

@@ -1,7 +1,5 @@
 #include "formats/xlsx/sheet.h"
 
-#include <charconv>
-
 #include "base/limits.h"
 #include "base/strings.h"
 #include "values/calendar.h"
@@ -10,14 +8,6 @@ namespace treefold {
 namespace {
 
 using Form = SheetCell::Form;
-
-constexpr std::uint32_t kLetters = 26;
-
-std::optional<std::uint32_t> parse_count(std::string_view text) {
-  std::uint32_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
-}
 
 }  // namespace
 
@@ -31,14 +21,6 @@ void SheetRows::add_row(const SheetRows& from, const Line& row) {
   const std::size_t first = cells.size();
   for (const SheetCell& cell : from.cells_of(row)) add_cell(cell, from.text_of(cell));
   rows.push_back({row.number, first, cells.size(), row.level});
-}
-
-std::string cell_name(std::uint32_t column, std::uint64_t row) {
-  std::string name = std::to_string(row);
-  for (++column; column != 0; column = (column - 1) / kLetters) {
-    name.insert(name.begin(), static_cast<char>('A' + ((column - 1) % kLetters)));
-  }
-  return name;
 }
 
 Sheet::Sheet(const Workbook& workbook, const CsvOptions& options, const Context& context)

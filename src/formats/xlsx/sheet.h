@@ -48,9 +48,6 @@ struct SheetRows {
   std::size_t width = 0;
 };
 
-// As in C7.
-std::string cell_name(std::uint32_t column, std::uint64_t row);
-
 class Sheet final : public PartParser {
  public:
   // `workbook` must outlive the sheet. Numbers are written with the decimal mark, so that they are read as text is.

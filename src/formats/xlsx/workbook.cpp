@@ -1,7 +1,5 @@
 #include "formats/xlsx/workbook.h"
 
-#include <charconv>
-
 #include "base/strings.h"
 #include "formats/xlsx/part.h"
 #include "values/builder.h"
@@ -11,6 +9,8 @@ namespace treefold {
 namespace {
 
 using Index = XmlTree::Index;
+
+constexpr std::uint32_t kLetters = 26;
 
 // A part that is small enough to be held whole.
 class SmallPart final : private PartParser {
@@ -98,11 +98,7 @@ const Relation* find_relation(std::span<const Relation> relations, std::string R
   return found == relations.end() ? nullptr : &*found;
 }
 
-std::uint64_t number_or_zero(std::string_view text) {
-  std::uint64_t number = 0;
-  const char* const stop = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  return stop == text.data() + text.size() ? number : 0;
-}
+std::uint64_t number_or_zero(std::string_view text) { return parse_count<std::uint64_t>(text).value_or(0); }
 
 std::string choose_sheet(const Archive& archive, std::span<const std::string> names, const SmallPart& book,
                          std::span<const Relation> relations, const Yaml* option) {
@@ -170,13 +166,20 @@ std::vector<CellRange> read_totals(const Archive& archive, const std::string& sh
 }  // namespace
 
 std::uint32_t column_number(std::string_view reference) {
-  constexpr std::uint32_t kLetters = 26;
   std::uint32_t number = 0;
   for (const char letter : reference) {
     if (letter < 'A' || letter > 'Z' || number > kMostSheetColumns) break;
     number = (number * kLetters) + (letter - 'A' + 1);
   }
   return number;
+}
+
+std::string column_letters(std::uint32_t column) {
+  std::string letters;
+  for (++column; column != 0; column = (column - 1) / kLetters) {
+    letters.insert(letters.begin(), static_cast<char>('A' + ((column - 1) % kLetters)));
+  }
+  return letters;
 }
 
 CellRange::CellRange(std::string_view reference) {

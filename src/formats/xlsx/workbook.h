@@ -1,6 +1,8 @@
 // What the cells of a workbook's sheets refer to.
 #pragma once
 
+#include <charconv>
+
 #include "base/yaml.h"
 #include "formats/xlsx/archive.h"
 #include "formats/xlsx/numbers.h"
@@ -20,6 +22,19 @@ struct CellRange {
 
 // Of a cell such as C7, from 1.
 std::uint32_t column_number(std::string_view reference);
+// Of a column that counts from 0.
+std::string column_letters(std::uint32_t column);
+inline std::string cell_name(std::uint32_t column, std::uint64_t row) {
+  return column_letters(column) + std::to_string(row);
+}
+
+// Nothing unless all of the text is digits, and they fit.
+template <class Count = std::uint32_t>
+std::optional<Count> parse_count(std::string_view text) {
+  Count count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+}
 
 inline constexpr std::uint32_t kMostSheetColumns = 16'384;
 

@@ -90,11 +90,9 @@ void add_sheet_part(ZipOutput& zip, const std::string& part, const SheetOutput& 
 
 // A spreadsheet finds a sheet's filter by this name.
 std::string filter_name(const SheetOutput& sheet, std::size_t number) {
-  std::string letters = cell_name(last_column_of(sheet), 1);
-  letters.pop_back();
   return fmt::format(
       R"(<definedName name="_xlnm._FilterDatabase" localSheetId="{}" hidden="1">{}!$A$1:${}${}</definedName>)", number,
-      escaped(enclose(sheet.name, '\'')), letters, sheet.row_count);
+      escaped(enclose(sheet.name, '\'')), column_letters(last_column_of(sheet)), sheet.row_count);
 }
 
 bool starts_like_escape(std::string_view text) {
