@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "storage/compression.h"
 #include "storage/file_system.h"
@@ -24,8 +25,7 @@ bool is_table_data(const std::string& path) {
 
 std::optional<LakeTable> table_around(const std::string& file) {
   FileSystem& files = file_system_of(file);
-  const bool is_remote = file.find("://") != std::string::npos;
-  fs::path folder = (is_remote ? fs::path(file) : fs::absolute(file)).parent_path();
+  fs::path folder = (has_scheme(file) ? fs::path(file) : fs::absolute(file)).parent_path();
   while (is_partition_folder(folder.filename().native())) folder = folder.parent_path();
   try {
     if (files.kind_of(folder / "_delta_log") == FileKind::folder) return LakeTable{"Delta", folder};

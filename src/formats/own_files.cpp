@@ -11,7 +11,7 @@
 namespace treefold {
 
 std::string real_path(const std::string& path) {
-  if (path.find("://") != std::string::npos) return with_usual_scheme(path);
+  if (has_scheme(path)) return with_usual_scheme(path);
   std::string text = resolved_path(path);
   if (text.size() > 1 && text.ends_with('/')) text.pop_back();
   return text;

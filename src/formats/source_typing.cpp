@@ -1,5 +1,6 @@
 #include "formats/source_typing.h"
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "formats/json/schema_types.h"
 #include "formats/saved_schema.h"
@@ -11,8 +12,7 @@ namespace {
 using Missing = StatedTypes::Missing;
 
 Text schema_path(const Text& option, const std::filesystem::path& folder) {
-  const bool is_address = option.value.find("://") != std::string::npos;
-  return {is_address ? option.value : (folder / option.value).string(), option.span};
+  return {has_scheme(option.value) ? option.value : (folder / option.value).string(), option.span};
 }
 
 TypePtr change_parts_at(const TypePtr& type, FieldPath& path, const PartChange& change) {

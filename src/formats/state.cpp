@@ -6,6 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "base/strings.h"
 #include "formats/own_files.h"
@@ -25,12 +26,10 @@ std::string hash_of(const RandomInput& file, const Context& context) {
   return fmt::format("xxh128:{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-bool is_address(const std::string& path) { return path.find("://") != std::string::npos; }
-
 }  // namespace
 
 RunState::RunState(const Text& path, bool recalls, Context& context) : path_(path.value), context_(&context) {
-  const FileKind kind = is_address(path_) ? FileKind::stream : file_system_of(path_).kind_of(path_);
+  const FileKind kind = has_scheme(path_) ? FileKind::stream : file_system_of(path_).kind_of(path_);
   if (kind != FileKind::regular && kind != FileKind::missing)
     throw mapping_error("bad-path", path.span, "`state` names a file on this machine, since a run must lock it");
   const std::filesystem::path real = real_path(path_);
@@ -72,7 +71,7 @@ void RunState::recall(const Span& span) {
 
 // So that the folder may move with its files. A name need not be UTF-8.
 std::string RunState::name_of(const std::string& file) const {
-  std::string name = is_address(file)
+  std::string name = has_scheme(file)
                          ? real_path(file)
                          : std::filesystem::absolute(file).lexically_normal().lexically_proximate(folder_).string();
   if (!find_invalid_utf8(name)) return name;
@@ -88,7 +87,7 @@ RunState::File RunState::look_at(const std::string& source, const std::string& f
   const auto known = earlier.find(name);
   Version now{input->stamp()};
   if (known != earlier.end() && known->second.stamp == now.stamp) return File::known;
-  if (!is_address(file)) now.content = hash_of(*input, *context_);
+  if (!has_scheme(file)) now.content = hash_of(*input, *context_);
   const bool is_same = known != earlier.end() && !now.content.empty() && known->second.content == now.content;
   now.was_rejected = is_same && known->second.was_rejected;
   new_[source].files[name] = now;

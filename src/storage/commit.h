@@ -101,7 +101,7 @@ class Commit {
   std::mutex shared_mutex_;
   std::map<std::string, std::unique_ptr<SharedFile>> shared_files_;
   mutable std::mutex mutex_;
-  std::unordered_set<std::string> paths_;
+  std::unordered_set<std::string> paths_;  // resolved, since a link may lead to the file of another target
   std::vector<Entry> files_;
   std::map<std::string, std::unique_ptr<Transaction>> transactions_;
   std::map<std::string, std::string> database_names_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "base/strings.h"
 #include "storage/file_system.h"
@@ -73,7 +74,7 @@ FoundFiles find_files(const Text& path, Lacking lacking) {
   if (kind == FileKind::regular || kind == FileKind::stream) return {.paths = {path.value}};
   if (kind == FileKind::missing && !has_wildcard(path.value)) {
     // An object store has no empty folders.
-    const bool is_empty_folder = path.value.ends_with('/') && path.value.find("://") != std::string::npos;
+    const bool is_empty_folder = path.value.ends_with('/') && has_scheme(path.value);
     if (lacking == Lacking::anything || (lacking == Lacking::files && is_empty_folder)) return {};
     throw not_found(path, fmt::format("there is no file {}", path.value), near_files(file_system, path.value));
   }

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "base/confinement.h"
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "storage/cloud/stores.h"
 #include "storage/descriptor.h"
@@ -138,7 +139,7 @@ class LocalFileSystem final : public FileSystem {
 }  // namespace
 
 std::string resolved_path(const std::string& path) {
-  if (path.find("://") != std::string::npos) return path;
+  if (has_scheme(path)) return path;
   std::error_code unknown;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(path, unknown), unknown);
   return resolved.empty() ? path : resolved.string();
