@@ -8,6 +8,7 @@
 #include <array>
 #include <charconv>
 #include <numeric>
+#include <random>
 
 namespace treefold {
 namespace {
@@ -179,6 +180,11 @@ std::vector<std::string> nearest_names(std::string_view name, std::span<const st
     }
   }
   return nearest;
+}
+
+std::string random_name() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
 }
 
 }  // namespace treefold

@@ -11,6 +11,8 @@
 
 namespace treefold {
 
+inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
@@ -33,6 +35,8 @@ std::string free_name(const std::string& wanted, const IsTaken& is_taken) {
   for (int number = 2; is_taken(name); ++number) name = wanted + '_' + std::to_string(number);
   return name;
 }
+// 16 hex digits.
+std::string random_name();
 // For paths that are sequences of names or of indexes.
 template <class Path, class Start>
 bool begins_with(const Path& path, const Start& start) {

@@ -232,8 +232,7 @@ void send_events(const std::shared_ptr<const SourceText>& source, YAML::EventHan
 }  // namespace
 
 Yaml parse_yaml(std::string name, std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
   const auto source = std::make_shared<const SourceText>(std::move(name), std::move(text));
   if (source->text.size() > kMaxMappingBytes) throw too_large({});
   if (const auto invalid = find_invalid_utf8(source->text)) {

@@ -90,10 +90,9 @@ Fields name_fields(const Type& owner) {
   Fields fields;
   fields.reserve(owner.fields.size());
   for (const Field& field : owner.fields) {
-    const Type* innermost = field.type.get();
-    while (innermost->is_list()) innermost = innermost->element.get();
-    fields.push_back(
-        {.name = spell_name(field.name), .type = brief_type_name(*field.type), .fields = name_fields(*innermost)});
+    fields.push_back({.name = spell_name(field.name),
+                      .type = brief_type_name(*field.type),
+                      .fields = name_fields(inside_lists(*field.type))});
   }
   return fields;
 }

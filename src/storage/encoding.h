@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/span.h"
+#include "base/strings.h"
 #include "storage/file_system.h"
 
 namespace treefold {
@@ -18,7 +19,5 @@ std::unique_ptr<InputStream> decoding(std::unique_ptr<InputStream> input, const 
 // Takes UTF-8. A character that would not read back the same is a data error in the file `name`. A byte order mark
 // at the start is written once if the encoding has one. `output` must outlive the stream, and is closed with it.
 std::unique_ptr<OutputStream> encoding_as(OutputStream& output, const Text& encoding, std::string name);
-
-inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 }  // namespace treefold

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include <mutex>
-#include <random>
 #include <vector>
 
 #include "base/errors.h"
+#include "base/strings.h"
 
 namespace treefold {
 namespace {
@@ -68,10 +68,9 @@ std::shared_ptr<Staging> Staging::for_folder(const fs::path& folder, const std::
 
 Staging::Staging(const fs::path& folder, const std::string& file_name) {
   remove_stale(folder);
-  std::random_device random;
   // Until it is locked, another run may take it for a stale one.
   while (true) {
-    path_ = folder / fmt::format("{}{:08x}{:08x}{}", kPrefix, random(), random(), kSuffix);
+    path_ = folder / fmt::format("{}{}{}", kPrefix, random_name(), kSuffix);
     if (mkdir(path_.c_str(), S_IRWXU) != 0) throw system_error("write", file_name);
     const int number = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
     if (number < 0 && errno == ENOENT) continue;

@@ -13,6 +13,8 @@
 namespace treefold {
 
 inline constexpr std::int64_t kSecondsPerDay = 86'400;
+inline constexpr std::int64_t kNanosPerMicro = 1000;
+inline constexpr std::int64_t kNanosPerMilli = 1'000'000;
 inline constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
 inline constexpr std::int64_t kNanosPerDay = kSecondsPerDay * kNanosPerSecond;
 

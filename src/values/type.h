@@ -143,6 +143,11 @@ TypePtr as_inferred(const TypePtr& type);
 const TypePtr& xml_type();
 TypePtr with_document(const Type& records, std::shared_ptr<const XmlDocument> document);
 
+inline const Type& inside_lists(const Type& type) { return type.is_list() ? inside_lists(*type.element) : type; }
+inline const Type& inside_arrays(const Type& type) {
+  return type.kind == Kind::array ? inside_arrays(*type.element) : type;
+}
+
 // Whether values of the two are the same. Descriptions and where a type came from do not count.
 bool same_type(const Type& a, const Type& b);
 

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include <random>
 #include <ranges>
 
 #include "base/database_address.h"
@@ -15,11 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kPartDigits = 5;
-
-std::string random_name() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}", random(), random());
-}
 
 }  // namespace
 

@@ -73,9 +73,7 @@ std::string member_name(const CallSite& call, std::size_t arg) {
   if (arg < call.aliases.size() && !call.aliases[arg].empty()) return call.aliases[arg];
   const Expr& value = *call.args[arg];
   if (value.form != Expr::Form::member) throw call.misuse(fmt::format("needs a name for its argument {}", arg + 1));
-  const Type* record = value.args[0]->type.get();
-  while (record->kind == Kind::array) record = record->element.get();
-  return record->fields[value.index].name;
+  return inside_arrays(*value.args[0]->type).fields[value.index].name;
 }
 
 ExprPtr bind_struct(CallSite& call) {

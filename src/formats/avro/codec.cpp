@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "base/limits.h"
 #include "base/strings.h"
+#include "base/varint.h"
 #include "formats/arrow/status.h"
 #include "formats/typed/typed_reader.h"
 
@@ -37,15 +38,6 @@ Checksum checksum_of(std::string_view block) {
 }
 
 // Snappy begins with it, as a varint.
-std::size_t snappy_length(std::string_view compressed) {
-  std::size_t length = 0;
-  for (std::size_t i = 0; i < std::min<std::size_t>(compressed.size(), 5); ++i) {
-    length |= std::size_t{bytes_of(compressed)[i] & 0x7FU} << (7 * i);
-    if (bytes_of(compressed)[i] < 0x80) break;
-  }
-  return length;
-}
-
 void check_block_size(std::size_t bytes) {
   if (bytes > kMaxRecordBytes) throw DamagedFile("it holds more than the limit of 1 GiB");
 }
@@ -108,7 +100,8 @@ std::string_view AvroBlockCodec::decompress(std::string_view stored) {
 void AvroBlockCodec::decompress_snappy(std::string_view stored) {
   if (stored.size() < sizeof(Checksum)) throw DamagedFile("it has no checksum");
   const std::string_view compressed = stored.substr(0, stored.size() - sizeof(Checksum));
-  const std::size_t length = snappy_length(compressed);
+  std::string_view header = compressed;
+  const std::size_t length = take_varint(header, 32).value_or(0);
   if (length > compressed.size() * kMostSnappyGrowth) {
     throw DamagedFile(
         fmt::format("{} of snappy claim to hold {}", counted(compressed.size(), "byte"), fmt::group_digits(length)));

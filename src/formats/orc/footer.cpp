@@ -1,5 +1,6 @@
 #include "formats/orc/footer.h"
 
+#include "base/varint.h"
 #include "formats/typed/typed_reader.h"
 
 namespace treefold {
@@ -26,14 +27,8 @@ struct ProtoField {
   std::string_view encoded;  // all of it
 };
 
-std::uint64_t take_varint(std::string_view& bytes) {
-  std::uint64_t value = 0;
-  for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(bytes.front());
-    bytes.remove_prefix(1);
-    value |= std::uint64_t{byte & 0x7FU} << shift;
-    if (byte < 0x80U) return value;
-  }
+std::uint64_t take_proto_number(std::string_view& bytes) {
+  if (const auto number = take_varint(bytes, 64)) return *number;
   throw DamagedFile("its footer is damaged");
 }
 
@@ -41,9 +36,9 @@ std::vector<ProtoField> proto_fields(std::string_view message) {
   std::vector<ProtoField> fields;
   while (!message.empty()) {
     const char* const begin = message.data();
-    const std::uint64_t tag = take_varint(message);
+    const std::uint64_t tag = take_proto_number(message);
     const std::uint64_t form = tag & 7U;  // 0 for a number, 2 for a length and bytes, 1 and 5 for 8 and 4 bytes
-    ProtoField field{.number = tag >> 3U, .value = form == 0 || form == 2 ? take_varint(message) : 0};
+    ProtoField field{.number = tag >> 3U, .value = form == 0 || form == 2 ? take_proto_number(message) : 0};
     field.content = message.substr(0, form == 0 ? 0 : form == 2 ? field.value : form == 1 ? 8 : 4);
     message.remove_prefix(field.content.size());
     field.encoded = {begin, message.data()};

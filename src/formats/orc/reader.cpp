@@ -15,13 +15,13 @@
 #include "formats/typed/logical_types.h"
 #include "formats/typed/typed_reader.h"
 #include "values/builder.h"
+#include "values/calendar.h"
 
 namespace treefold {
 namespace {
 
 constexpr std::size_t kFirstRows = 16;
 constexpr std::size_t kProbedRows = 1024;
-constexpr std::int64_t kNanosPerMicro = 1000;
 
 class OrcInput final : public orc::InputStream {
  public:

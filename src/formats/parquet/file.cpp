@@ -5,6 +5,7 @@
 #include <parquet/arrow/schema.h>
 #include <parquet/column_reader.h>
 
+#include "base/database_address.h"
 #include "base/errors.h"
 #include "base/limits.h"
 #include "base/strings.h"
@@ -108,8 +109,7 @@ bool has_fixed_size_list(const SchemaField& stored) {
 ParquetFile::ParquetFile(const InputFile& input, const Context& context,
                          std::optional<std::set<int>>& nanosecond_leaves)
     : name_(input.name()),
-      remote_(input.path().find("://") == std::string::npos ? nullptr
-                                                            : std::make_shared<PrefetchingInput>(input.open_random())),
+      remote_(!has_scheme(input.path()) ? nullptr : std::make_shared<PrefetchingInput>(input.open_random())),
       input_(arrow_input(remote_ ? remote_ : input.open_random())),
       reader_(open_arrays(1)) {
   metadata_ = pages().metadata();

@@ -11,7 +11,6 @@ namespace treefold {
 namespace {
 
 constexpr std::size_t kRun = 1024;
-constexpr std::int64_t kNanosPerMicro = 1000;
 
 // Calls `use` for the next `count` values that are not null, as long as it says true.
 template <class Use>

@@ -8,6 +8,8 @@
 
 #include <cstring>
 
+#include "base/varint.h"
+
 namespace treefold {
 namespace {
 
@@ -110,20 +112,9 @@ class SnappyUnpacker {
 
 }  // namespace
 
-std::int64_t take_varint(std::string_view& bytes) {
-  std::int64_t number = 0;
-  for (unsigned shift = 0; shift < 35 && !bytes.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(bytes.front());
-    bytes.remove_prefix(1);
-    number |= static_cast<std::int64_t>(byte % 128) << shift;
-    if (byte < 128) return number;
-  }
-  return -1;
-}
-
 // Flat, so that the unpacker's members stay in registers.
 [[gnu::flatten]] bool unpack_snappy(std::string_view packed, std::span<char> out) {
-  if (take_varint(packed) != std::ssize(out)) return false;
+  if (take_varint(packed, 32) != out.size()) return false;
   return SnappyUnpacker(packed, out).unpack();
 }
 

@@ -3,12 +3,19 @@
 #include <parquet/column_page.h>
 
 #include "base/memory.h"
+#include "base/varint.h"
 #include "formats/arrow/status.h"
 #include "formats/parquet/snappy.h"
 #include "formats/typed/typed_reader.h"
 
 namespace treefold {
 namespace {
+
+// -1 if there is none.
+std::int64_t take_size(std::string_view& bytes) {
+  const std::optional<std::uint64_t> size = take_varint(bytes, 32);
+  return size ? static_cast<std::int64_t>(*size) : -1;
+}
 
 class SnappyPages final : public parquet::PageReader {
  public:
@@ -23,7 +30,7 @@ class SnappyPages final : public parquet::PageReader {
     std::shared_ptr<parquet::Page> page = packed_->NextPage();
     if (const auto* packed = dynamic_cast<const parquet::DictionaryPage*>(page.get())) {
       std::string_view bytes(*packed->buffer());
-      return std::make_shared<parquet::DictionaryPage>(unpack(*packed, 0, dictionary_size.value_or(take_varint(bytes))),
+      return std::make_shared<parquet::DictionaryPage>(unpack(*packed, 0, dictionary_size.value_or(take_size(bytes))),
                                                        packed->num_values(), packed->encoding());
     }
     if (const auto* packed = dynamic_cast<const parquet::DataPageV1*>(page.get())) {
@@ -50,7 +57,7 @@ class SnappyPages final : public parquet::PageReader {
     std::string_view header = unwrap(chunk_->Peek(8));
     if (!header.starts_with(kBefore)) return std::nullopt;
     header.remove_prefix(kBefore.size());
-    const std::int64_t doubled = take_varint(header);
+    const std::int64_t doubled = take_size(header);
     return doubled % 2 == 0 ? doubled / 2 : -1;
   }
 

@@ -5,7 +5,6 @@
 // that they refer to. And COPY does not do for every table: it knows no row-level security, and it rounds or misreads
 // the values of some types.
 #include <deque>
-#include <random>
 #include <set>
 
 #include "base/errors.h"
@@ -41,10 +40,7 @@ struct Session final : MergeSession {
   std::mutex mutex;
 };
 
-std::string unused_name() {
-  std::random_device random;
-  return fmt::format("treefold_{:08x}{:08x}", random(), random());
-}
+std::string unused_name() { return "treefold_" + random_name(); }
 
 class Table final : public TableWriter {
  public:

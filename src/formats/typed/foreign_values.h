@@ -5,10 +5,9 @@
 
 #include "base/errors.h"
 #include "values/builder.h"
+#include "values/calendar.h"
 
 namespace treefold {
-
-inline constexpr std::int64_t kNanosPerMilli = 1'000'000;
 
 // The double that prints as `value` does.
 double float_as_double(float value);

@@ -67,7 +67,6 @@ bool CellEncoder::append_moment(Bytes& out, std::size_t row, std::string_view nu
   constexpr std::int64_t kDayOfEpoch = 25'569;
   constexpr std::int64_t kFirstDay = 61;
   constexpr std::int64_t kLastDay = 2'958'465;
-  constexpr std::int64_t kNanosPerMilli = 1'000'000;
   const Kind kind = values_.type->kind;
   const Moment moment = moment_of(values_.at<std::int64_t>(row), *values_.type);
   const std::int64_t day = kind == Kind::time ? 0 : moment.days + kDayOfEpoch;

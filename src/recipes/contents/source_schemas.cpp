@@ -10,8 +10,6 @@
 namespace treefold {
 namespace {
 
-const Type& inside_lists(const Type& type) { return type.is_list() ? inside_lists(*type.element) : type; }
-
 class AllowedWalk {
  public:
   explicit AllowedWalk(const std::vector<NamePath>& unfolded) : unfolded_(unfolded.begin(), unfolded.end()) {}

@@ -53,9 +53,8 @@ class Adder {
 
   [[nodiscard]] std::vector<FieldAddress> children_of(const FieldAddress& field) const {
     std::vector<FieldAddress> children;
-    TypePtr type = editor_->bindings().type_at(field);
-    while (type->is_list()) type = type->element;
-    for (const Field& child : type->fields) children.emplace_back(field).push_back(child.name);
+    const TypePtr type = editor_->bindings().type_at(field);
+    for (const Field& child : inside_lists(*type).fields) children.emplace_back(field).push_back(child.name);
     return children;
   }
 

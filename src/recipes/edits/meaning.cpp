@@ -246,9 +246,8 @@ std::vector<FieldAddress> fields_in(const Bindings& bindings, const std::string&
   std::vector<FieldAddress> fields{{dataset}};
   std::vector<TypePtr> types{bindings.type_at({dataset})};
   for (std::size_t i = 0; i < fields.size() && fields.size() < kMostFields && types[i]; ++i) {
-    TypePtr type = types[i];
-    while (type->is_list()) type = type->element;
-    for (const Field& field : type->fields) {
+    const TypePtr type = types[i];
+    for (const Field& field : inside_lists(*type).fields) {
       fields.push_back(with_members(fields[i], {&field.name, 1}));
       types.push_back(field.type);
     }

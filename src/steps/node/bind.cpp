@@ -50,9 +50,7 @@ ExprPtr as_mergeable(const ExprPtr& value, const Span& span) {
 // The field that a member stands for, or null.
 const Field* field_behind(const Expr& value) {
   if (value.form != Expr::Form::member) return nullptr;
-  const Type* holder = value.args.front()->type.get();
-  while (holder->kind == Kind::array) holder = holder->element.get();
-  return &holder->fields[value.index];
+  return &inside_arrays(*value.args.front()->type).fields[value.index];
 }
 
 // A field of a schema that is named is there on every day, as it is when no record has it.

@@ -11,8 +11,6 @@
 namespace treefold {
 namespace {
 
-const Type& inside_arrays(const Type& type) { return type.kind == Kind::array ? inside_arrays(*type.element) : type; }
-
 // Informatica names an array's element in the path.
 bool names_element(const Type& element, const Syntax& step) {
   return !find_name(known_field_names(element), step.name) &&

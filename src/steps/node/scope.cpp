@@ -14,9 +14,7 @@ ExprPtr refer_to(const Level& level, const Span& span) {
 }
 
 ExprPtr refer_to_member(ExprPtr of, std::size_t field, const Span& span) {
-  const Type* holder = of->type.get();
-  while (holder->kind == Kind::array) holder = holder->element.get();
-  const std::string& name = holder->fields[field].name;
+  const std::string& name = inside_arrays(*of->type).fields[field].name;
   const std::string above = of->name;
   Expr reference = *make_member(std::move(of), field, span, fmt::format("column {} of {}", name, above));
   reference.name = above + "." + name;

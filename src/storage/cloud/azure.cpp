@@ -4,9 +4,9 @@
 #include <azure/identity/default_azure_credential.hpp>
 #include <azure/storage/blobs/blob_container_client.hpp>
 #include <azure/storage/blobs/block_blob_client.hpp>
-#include <random>
 
 #include "base/errors.h"
+#include "base/strings.h"
 #include "storage/cloud/azure_account.h"
 #include "storage/cloud/bucket.h"
 
@@ -29,10 +29,7 @@ auto send_to_azure(const Call& call) {
 // Blocks are seen only once their list is committed. Azure removes the others after a week.
 class BlobUpload final : public Upload {
  public:
-  explicit BlobUpload(blobs::BlockBlobClient blob) : blob_(std::move(blob)) {
-    std::random_device random;
-    id_prefix_ = fmt::format("{:08x}{:08x}", random(), random());
-  }
+  explicit BlobUpload(blobs::BlockBlobClient blob) : blob_(std::move(blob)) {}
 
   void send_part(std::size_t number, std::string_view bytes) override {
     if (bytes.empty()) return;  // an empty blob has no blocks
@@ -57,7 +54,7 @@ class BlobUpload final : public Upload {
   }
 
   blobs::BlockBlobClient blob_;
-  std::string id_prefix_;  // keeps apart two runs that write one blob
+  std::string id_prefix_ = random_name();  // keeps apart two runs that write one blob
   std::atomic<bool> has_blocks_ = false;
 };
 

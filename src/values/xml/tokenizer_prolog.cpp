@@ -7,9 +7,8 @@ namespace treefold {
 
 // As one step, so that expat gets a document with a doubtful prolog from its first byte.
 [[gnu::noinline]] XmlTokenizer::Step XmlTokenizer::take_prolog_and_root() {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   constexpr std::string_view kDoctype = "<!DOCTYPE";
-  const char* at = xml::stands_at(at_, kByteOrderMark) ? at_ + kByteOrderMark.size() : at_;
+  const char* at = xml::stands_at(at_, kUtf8Mark) ? at_ + kUtf8Mark.size() : at_;
   if (xml::stands_at(at, "<?xml ")) at = skip_declaration(at);
   for (bool has_doctype = false; at != nullptr;) {
     at = xml::skip_spaces(at);
