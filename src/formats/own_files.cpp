@@ -3,7 +3,6 @@
 #include <re2/re2.h>
 
 #include "base/database_address.h"
-#include "storage/cloud/stores.h"
 #include "storage/compression.h"
 #include "storage/input_file.h"
 #include "treefold/diagnostic.h"
@@ -11,9 +10,8 @@
 namespace treefold {
 
 std::string real_path(const std::string& path) {
-  if (has_scheme(path)) return with_usual_scheme(path);
   std::string text = resolved_path(path);
-  if (text.size() > 1 && text.ends_with('/')) text.pop_back();
+  if (text.size() > 1 && !has_scheme(text) && text.ends_with('/')) text.pop_back();
   return text;
 }
 

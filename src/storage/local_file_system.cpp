@@ -139,7 +139,7 @@ class LocalFileSystem final : public FileSystem {
 }  // namespace
 
 std::string resolved_path(const std::string& path) {
-  if (has_scheme(path)) return path;
+  if (has_scheme(path)) return with_usual_scheme(path);
   std::error_code unknown;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(path, unknown), unknown);
   return resolved.empty() ? path : resolved.string();
