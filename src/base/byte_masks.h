@@ -29,6 +29,7 @@ template <class... Chars>
 std::uint64_t match_block(const char* block, Chars... wanted) {
   std::uint64_t mask = 0;
 #ifdef __SSE2__
+#pragma GCC unroll 4
   for (std::size_t at = 0; at < kBlockBytes; at += sizeof(__m128i)) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + at));
     const __m128i found = (match_bytes(bytes, wanted) | ...);

@@ -11,6 +11,8 @@ void fill_to(Vec<T>& values, std::size_t size, T value) {
   T* const first = values.room(kShort);
   for (std::size_t i = 0; i < kShort; ++i) first[i] = value;
   values.end_at(values.data() + size);
+  // Sparse records have more columns than the processor follows by itself.
+  __builtin_prefetch(values.data() + size + (2 * kShort), 1);
 }
 
 }  // namespace

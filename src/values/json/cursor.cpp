@@ -129,11 +129,14 @@ void JsonCursor::tokenize(Bytes& text) {
 }
 
 std::string_view JsonCursor::unescape(std::string_view text) {
-  const std::string_view after(text.data() + text.size(), text_ + size_);
-  next_backslash_ = find_backslash(after);
   Bytes& out = tokenizer_->unescaped;
   out.clear();
-  char* to = out.room(text.size());  // no escape is shorter than what it stands for
+  out.end_at(unescape(text, out.room(text.size())));
+  return view(out);
+}
+
+char* JsonCursor::unescape(std::string_view text, char* to) {
+  next_backslash_ = find_backslash({text.data() + text.size(), text_ + size_});
   std::size_t done = 0;
   for (std::size_t block = 0; block < text.size(); block += kBlockBytes) {
     std::uint64_t backslashes = match_block(text.data() + block, '\\') & bits_inside(block, text.size());
@@ -157,9 +160,7 @@ std::string_view JsonCursor::unescape(std::string_view text) {
       done = text.size() - rest.size();
     }
   }
-  to = copy_padded(to, text.data() + done, text.size() - done);
-  out.end_at(to);
-  return view(out);
+  return copy_padded(to, text.data() + done, text.size() - done);
 }
 
 std::string_view JsonCursor::scalar() {

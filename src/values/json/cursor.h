@@ -87,13 +87,23 @@ class JsonCursor {
 
   // Unescaped, in padded memory, and valid until the next string.
   std::string_view string() {
+    const std::string_view text = raw_string();
+    const std::string_view plain = has_escapes(text) ? unescape(text) : text;
+    ++token_;
+    return plain;
+  }
+  void append_string(Bytes& out) {
+    const std::string_view text = raw_string();
+    char* const to = out.room(text.size());
+    out.end_at(has_escapes(text) ? unescape(text, to) : copy_padded(to, text.data(), text.size()));
+    ++token_;
+  }
+  // What stands between the quotes of the next token.
+  [[nodiscard]] std::string_view raw_string() const {
     if (peek() != '"') [[unlikely]]
       fail_expecting('"');
     const std::string_view quoted = raw();
-    const std::string_view text(quoted.data() + 1, quoted.size() - 2);
-    const std::string_view plain = text.data() + text.size() <= next_backslash_ ? text : unescape(text);
-    ++token_;
-    return plain;
+    return {quoted.data() + 1, quoted.size() - 2};
   }
   std::string_view key() {
     const std::string_view name = string();
@@ -131,7 +141,10 @@ class JsonCursor {
   }
   [[nodiscard]] bool starts_with(std::string_view prefix) const;
   void tokenize(Bytes& text);
+  [[nodiscard]] bool has_escapes(std::string_view text) const { return text.data() + text.size() > next_backslash_; }
   std::string_view unescape(std::string_view text);
+  // No escape is shorter than what it stands for, so `to` needs room for the text.
+  char* unescape(std::string_view text, char* to);
   [[noreturn]] void fail_expecting(char wanted, char other = 0) const;
 
   std::unique_ptr<Tokenizer> tokenizer_;

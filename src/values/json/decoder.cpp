@@ -55,7 +55,8 @@ JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, s
   const char first = cursor.peek();
   std::int64_t digits = 0;
   if (usual_ == Usual::string && first == '"') {
-    builder_->push_padded(cursor.string());
+    cursor.append_string(builder_->text_bytes());
+    builder_->end_text();
   } else if (usual_ == Usual::narrow_number && parse_padded_number(cursor.raw(), scale_, '.', digits)) {
     builder_->push(digits);
     cursor.advance();
@@ -133,20 +134,26 @@ void JsonDecoder::decode_struct(JsonCursor& cursor) {
 
 std::size_t JsonDecoder::find_field(JsonCursor& cursor) {
   const std::size_t slots = std::bit_ceil((children_.size() * 4) + 1);
-  // The slot that has the name, or else an empty one.
-  const auto slot_of = [&](std::string_view name) -> std::uint32_t& {
+  // The slot of the field that `matches`, or else an empty one.
+  const auto slot_of = [&](std::string_view name, const auto& matches) -> std::uint32_t& {
     for (std::size_t slot = XXH3_64bits(name.data(), name.size());; ++slot) {
       std::uint32_t& field = fields_by_name_[slot & (slots - 1)];
-      if (field == 0 || children_[field - 1].name_ == name) return field;
+      if (field == 0 || matches(children_[field - 1])) return field;
     }
+  };
+  const auto slot_named = [&](std::string_view name) -> std::uint32_t& {
+    return slot_of(name, [&](const JsonDecoder& field) { return field.name_ == name; });
   };
   if (fields_by_name_.empty()) {
     fields_by_name_.resize(slots, 0);
     for (auto field = static_cast<std::uint32_t>(children_.size()); field > 0; --field)
-      slot_of(children_[field - 1].name_) = field;
+      slot_named(children_[field - 1].name_) = field;
   }
+  // Most keys have no escapes, and are compared as they are written.
+  const auto takes_key = [&](const JsonDecoder& field) { return cursor.accept_key(view(field.quoted_name_)); };
+  if (const std::uint32_t field = slot_of(cursor.raw_string(), takes_key)) return field - 1;
   const std::string_view key = cursor.key();
-  if (const std::uint32_t field = slot_of(key)) return field - 1;
+  if (const std::uint32_t field = slot_named(key)) return field - 1;
   if (is_guess_) throw WrongGuess();
   throw BadValue(fmt::format("the field {} is not in the schema", excerpt(key)), std::string(kUnknownFieldHint));
 }

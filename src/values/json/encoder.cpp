@@ -129,6 +129,8 @@ void JsonEncoder::find_present_fields() {
         found &= ~match_block(reinterpret_cast<const char*>(states + at), static_cast<char>(State::absent));
       while (found != 0) words[at + take_lowest_bit(found)] |= std::uint64_t{1} << (field % kBlockBytes);
     }
+    // Only its rows that are not absent get written.
+    if (count_rows(*children_[field].column_, State::null) == 0) children_[field].states_ = nullptr;
   }
 }
 
