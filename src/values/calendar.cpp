@@ -1,5 +1,8 @@
 #include "values/calendar.h"
 
+#include <array>
+#include <cstring>
+
 #include "base/strings.h"
 
 namespace treefold {
@@ -101,22 +104,26 @@ std::optional<std::int64_t> moment_value(Moment moment, const Type& type, Roundi
 }
 
 std::optional<std::int64_t> parse_date(std::string_view text) {
-  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
-  bool all_digits = true;
-  const auto two_digits = [&](std::size_t at) {
-    const unsigned tens = static_cast<unsigned char>(text[at]) - unsigned{'0'};
-    const unsigned ones = static_cast<unsigned char>(text[at + 1]) - unsigned{'0'};
-    all_digits &= tens <= 9 && ones <= 9;
-    return (tens * 10) + ones;
-  };
-  const unsigned year = (two_digits(0) * 100) + two_digits(2);
-  const unsigned month = two_digits(5);
-  const unsigned day = two_digits(8);
-  if (!all_digits) return std::nullopt;
+  if (text.size() != 10) return std::nullopt;
+  // "YYYY-MM-" in one word, the first byte lowest. Less the pattern, a digit is at most 9 and a dash is 0.
+  constexpr std::uint64_t kPattern = 0x2D30302D30303030;
+  constexpr std::uint64_t kUpToHighBit = 0x7F76767F76767676;
+  constexpr std::uint64_t kHighBits = 0x8080808080808080;
+  std::uint64_t digits = 0;
+  std::memcpy(&digits, text.data(), sizeof digits);
+  digits ^= kPattern;
+  if (((digits | (digits + kUpToHighBit)) & kHighBits) != 0 || !is_digit(text[8]) || !is_digit(text[9]))
+    return std::nullopt;
+  const std::uint64_t pairs = (digits * 10) + (digits >> 8U);
+  const auto pair_at = [&](unsigned byte) { return static_cast<unsigned>(pairs >> (8 * byte)) & 0xFFU; };
+  const unsigned year = (pair_at(0) * 100) + pair_at(2);
+  const unsigned month = pair_at(5);
+  const auto day = static_cast<unsigned>(((text[8] - '0') * 10) + (text[9] - '0'));
   const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(year)), std::chrono::month(month),
                                          std::chrono::day(day)};
-  // Every month has 28 days, and the test for the others is slow.
-  if ((month - 1 >= 12 || day - 1 >= 28) && !date.ok()) return std::nullopt;
+  // The library's test is slow, and only a leap day needs it.
+  static constexpr std::array<std::uint8_t, 12> kDays{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  if ((month - 1 >= 12 || day - 1 >= kDays[month - 1]) && !date.ok()) return std::nullopt;
   return std::chrono::sys_days(date).time_since_epoch().count();
 }
 

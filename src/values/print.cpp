@@ -32,7 +32,7 @@ char* write_long_decimal(char* out, Int128 magnitude, int scale) {
 }
 
 // Below 10^8 and with at most 7 places: one conversion gives all the digits, and the point goes between them.
-char* write_short_decimal(char* out, std::uint64_t magnitude, int scale) {
+char* write_short_decimal(char* out, std::uint64_t magnitude, int scale, Zeros trailing_zeros) {
   const std::uint64_t digits = detail::spread_digits(magnitude);
   const auto whole_bits = static_cast<unsigned>(8 - scale) * 8;
   const unsigned zeros = static_cast<unsigned>(std::countr_zero(digits | (std::uint64_t{1} << (whole_bits - 8)))) / 8;
@@ -40,10 +40,60 @@ char* write_short_decimal(char* out, std::uint64_t magnitude, int scale) {
   const std::uint64_t fraction = (digits | detail::kAsciiZeros) >> whole_bits;
   std::memcpy(out, &whole, sizeof whole);
   out += (whole_bits / 8) - zeros;
-  *out++ = '.';
-  std::memcpy(out, &fraction, sizeof fraction);
-  return out + scale;
+  *out = '.';
+  std::memcpy(out + 1, &fraction, sizeof fraction);
+  if (trailing_zeros == Zeros::keep) return out + 1 + scale;
+  // Shifted up by a byte, the fraction's highest byte counts the point too.
+  const std::uint64_t with_point = (digits >> whole_bits) << 8U;
+  return out + ((std::bit_width(with_point | 1U) + 7) / 8) - (with_point == 0 ? 1 : 0);
 }
+
+[[gnu::noinline]] char* write_any_decimal(char* out, Int128 magnitude, int scale, Zeros trailing_zeros) {
+  if (scale > 0 && scale < 8 && magnitude == static_cast<std::int64_t>(magnitude)) {
+    const auto unit = static_cast<std::int64_t>(power_of_ten(scale));
+    out = write_text(write_integer(out, static_cast<std::int64_t>(magnitude) / unit), ".");
+    out = write_padded(out, static_cast<std::uint64_t>(static_cast<std::int64_t>(magnitude) % unit), scale);
+  } else {
+    out = write_long_decimal(out, magnitude, scale);
+  }
+  if (trailing_zeros == Zeros::keep || scale == 0) return out;
+  while (out[-1] == '0') --out;
+  return out[-1] == '.' ? out - 1 : out;
+}
+
+[[gnu::noinline]] char* write_any_date(char* out, std::int64_t days) {
+  const CivilDate date = civil_from_days(days);
+  if (date.year < 0 || date.year > 9999)
+    return fmt::format_to(out, FMT_COMPILE("{:+05}-{:02}-{:02}"), date.year, date.month, date.day);
+  out = write_text(write_padded(out, static_cast<std::uint64_t>(date.year), 4), "-");
+  out = write_text(write_padded(out, date.month, 2), "-");
+  return write_padded(out, date.day, 2);
+}
+
+// From March 1900 to February 2100 every fourth year is a leap year. Counted from March, the leap day comes last.
+struct NearDates {
+  static constexpr std::chrono::sys_days kFirst = std::chrono::year(1900) / 3 / 1;
+  static constexpr std::chrono::sys_days kEnd = std::chrono::year(2100) / 3 / 1;
+  static constexpr unsigned kDaysInFourYears = 1461;
+  static constexpr unsigned kNewYearsDay = 306;
+
+  constexpr NearDates() {
+    const auto digit = [](unsigned number) { return static_cast<char>('0' + (number % 10)); };
+    for (unsigned year = 1900; auto& text : years) {
+      text = {digit(year / 1000), digit(year / 100), digit(year / 10), digit(year)};
+      ++year;
+    }
+    for (std::chrono::sys_days next = std::chrono::year(1903) / 3 / 1; auto& text : days) {
+      const std::chrono::year_month_day date(std::exchange(next, next + std::chrono::days(1)));
+      const auto month = static_cast<unsigned>(date.month());
+      const auto day = static_cast<unsigned>(date.day());
+      text = {'-', digit(month / 10), digit(month), '-', digit(day / 10), digit(day)};
+    }
+  }
+
+  std::array<std::array<char, 4>, 201> years{};
+  std::array<std::array<char, 8>, 366> days{};
+};
 
 char* write_time(char* out, std::int64_t nanos) {
   const std::int64_t seconds = nanos / kNanosPerSecond;
@@ -79,19 +129,9 @@ char* write_decimal(char* out, Int128 digits, int scale, Zeros trailing_zeros) {
   *out = '-';
   out += digits < 0 ? 1 : 0;
   const Int128 magnitude = digits < 0 ? -digits : digits;
-  const bool few_places = scale > 0 && scale < 8;
-  if (few_places && magnitude < detail::kEightDigits) {
-    out = write_short_decimal(out, static_cast<std::uint64_t>(magnitude), scale);
-  } else if (few_places && magnitude == static_cast<std::int64_t>(magnitude)) {
-    const auto unit = static_cast<std::int64_t>(power_of_ten(scale));
-    out = write_text(write_integer(out, static_cast<std::int64_t>(magnitude) / unit), ".");
-    out = write_padded(out, static_cast<std::uint64_t>(static_cast<std::int64_t>(magnitude) % unit), scale);
-  } else {
-    out = write_long_decimal(out, magnitude, scale);
-  }
-  if (trailing_zeros == Zeros::keep || scale == 0) return out;
-  while (out[-1] == '0') --out;
-  return out[-1] == '.' ? out - 1 : out;
+  if (scale > 0 && scale < 8 && magnitude < detail::kEightDigits)
+    return write_short_decimal(out, static_cast<std::uint64_t>(magnitude), scale, trailing_zeros);
+  return write_any_decimal(out, magnitude, scale, trailing_zeros);
 }
 
 char* write_double(char* out, double value) {
@@ -101,24 +141,15 @@ char* write_double(char* out, double value) {
 }
 
 char* write_date(char* out, std::int64_t days) {
-  using namespace std::chrono;
-  const sys_days day{duration<std::int64_t, sys_days::period>(days)};
-  if (day < sys_days(year(0) / 1 / 1) || day > sys_days(year(9999) / 12 / 31)) {
-    const CivilDate far = civil_from_days(days);
-    return fmt::format_to(out, FMT_COMPILE("{:+05}-{:02}-{:02}"), far.year, far.month, far.day);
-  }
-  const year_month_day date(day);
-  const std::uint64_t digits =
-      detail::spread_digits((static_cast<unsigned>(static_cast<int>(date.year())) * 10000) +
-                            (static_cast<unsigned>(date.month()) * 100) + static_cast<unsigned>(date.day())) |
-      detail::kAsciiZeros;
-  // YYYY-MM- and DD are put together in registers: bytes that are stored one by one are slow to load as a word.
-  constexpr std::uint64_t kDashes = 0x2D00002D00000000;
-  const std::uint64_t start = (digits & 0xFFFFFFFF) | ((digits & 0xFFFF00000000) << 8U) | kDashes;
-  const auto end = static_cast<std::uint16_t>(digits >> 48U);
-  std::memcpy(out, &start, sizeof start);
-  std::memcpy(out + sizeof start, &end, sizeof end);
-  return out + sizeof start + sizeof end;
+  static constexpr NearDates kNear;
+  constexpr std::int64_t kFirst = NearDates::kFirst.time_since_epoch().count();
+  if (days < kFirst || days >= NearDates::kEnd.time_since_epoch().count()) return write_any_date(out, days);
+  const unsigned quarter_days = (4 * static_cast<unsigned>(days - kFirst)) + 3;
+  const unsigned day = quarter_days % NearDates::kDaysInFourYears / 4;
+  const unsigned year = (quarter_days / NearDates::kDaysInFourYears) + (day >= NearDates::kNewYearsDay ? 1 : 0);
+  std::memcpy(out, &kNear.years[year], sizeof kNear.years[year]);
+  std::memcpy(out + sizeof kNear.years[year], &kNear.days[day], sizeof kNear.days[day]);
+  return out + std::size("YYYY-MM-DD") - 1;
 }
 
 char* write_scalar(char* out, const Column& column, std::size_t row, Zeros trailing_zeros) {

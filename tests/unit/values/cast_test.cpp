@@ -3,6 +3,7 @@
 
 #include "unit/values/columns.h"
 #include "values/calendar.h"
+#include "values/print.h"
 
 namespace treefold::test {
 namespace {
@@ -92,11 +93,34 @@ TEST(Cast, NeverDropsAField) {
   EXPECT_FALSE(can_cast(*type_of("struct<a: integer, b: integer>"), *type_of("struct<a: integer>")));
 }
 
+TEST(Calendar, WritesAndReadsEachDayOfFourCenturies) {
+  for (std::int64_t days = -60'000; days < 90'000; ++days) {
+    const CivilDate date = civil_from_days(days);
+    std::array<char, kLongestScalar> room{};
+    const std::string_view text(room.data(), write_date(room.data(), days));
+    ASSERT_EQ(text, fmt::format("{:04}-{:02}-{:02}", date.year, date.month, date.day));
+    ASSERT_EQ(parse_date(text), days);
+  }
+}
+
+TEST(Calendar, RefusesAnyOtherByteInADate) {
+  for (std::size_t at = 0; at < 10; ++at) {
+    for (int byte = 0; byte < 256; ++byte) {
+      std::string text = "2020-01-01";
+      const bool fits = text[at] == '-' ? byte == '-' : byte >= '0' && byte <= '9';
+      text[at] = static_cast<char>(byte);
+      if (!fits) {
+        ASSERT_EQ(parse_date(text), std::nullopt) << text;
+      }
+    }
+  }
+}
+
 TEST(Calendar, DaysAndDatesAgree) {
   EXPECT_EQ(parse_date("1970-01-02"), 1);
   EXPECT_EQ(parse_date("2000-03-01"), 11017);
   EXPECT_EQ(parse_date("0001-01-01"), -719162);
-  for (const char* text : {"1900-02-29", "2020-00-10", "2020-13-01", "2020-1-01", "2020-01-0x"}) {
+  for (const char* text : {"1900-02-29", "2020-00-10", "2020-13-01", "2020-1-01", "2020-04-31", "2020-01-00"}) {
     EXPECT_EQ(parse_date(text), std::nullopt) << text;
   }
   for (std::int64_t days = -2'000'000'000; days < 2'000'000'000; days += 999'983) {
