@@ -4,6 +4,7 @@
 
 #include "ops/key_table.h"
 #include "ops/shares.h"
+#include "values/gather.h"
 
 namespace treefold {
 namespace {
@@ -62,6 +63,33 @@ Grouping group_hashed(std::size_t size, RowSpan within, const KeyAt& key_at, con
   return result;
 }
 
+// Once most keys are known, all threads look them up, and one adds the rest in their order.
+void add_in_rounds(KeyTable& table, const Column& texts, std::size_t begin, std::span<Row> numbers,
+                   std::size_t threads) {
+  constexpr std::size_t kRowsForThread = 65536;
+  for (bool are_known = false; !numbers.empty();) {
+    const std::span<Row> round = numbers.first(std::min(numbers.size(), threads * kRowsForThread));
+    const std::size_t earlier_keys = table.size();
+    if (are_known) {
+      each_share(threads, round.size(), [&](std::size_t, std::size_t first, std::size_t end) {
+        table.find(texts, begin + first, round.subspan(first, end - first));
+      });
+      Rows unknown;
+      for (std::size_t i = 0; i < round.size(); ++i) {
+        if (round[i] == kNoRow) unknown.push_back(static_cast<Row>(begin + i));
+      }
+      Rows added(unknown.size());
+      table.add(gather(texts, unknown), 0, added);
+      for (std::size_t i = 0; i < added.size(); ++i) round[unknown[i] - begin] = added[i];
+    } else {
+      table.add(texts, begin, round);
+    }
+    are_known = threads > 1 && (table.size() - earlier_keys) * 4 < round.size();
+    begin += round.size();
+    numbers = numbers.subspan(round.size());
+  }
+}
+
 // The counter of a row's segment. Rows without one share the last.
 std::size_t counter_of(Row segment, std::size_t segments) { return std::min<std::size_t>(segment, segments); }
 
@@ -90,7 +118,7 @@ void scatter_rows(RowSpan segment_of, std::size_t begin, std::size_t end, std::s
 
 }  // namespace
 
-Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan within) {
+Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan within, std::size_t threads) {
   check_row_count(size);
   const std::vector<SortKey> sort_keys = ascending(keys);
   if (const auto packing = KeyPacking::plan(sort_keys, size)) {
@@ -106,7 +134,9 @@ Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan with
   const Column texts = is_own_key ? keys[0] : encode_keys(sort_keys, size);
   return group_hashed(
       size, within, [&](std::size_t row) { return texts.text(row); },
-      [&](KeyTable& table, std::size_t begin, std::span<Row> numbers) { table.add(texts, begin, numbers); });
+      [&](KeyTable& table, std::size_t begin, std::span<Row> numbers) {
+        add_in_rounds(table, texts, begin, numbers, threads);
+      });
 }
 
 Segments segment_rows(RowSpan segment_of, std::size_t segments, std::size_t threads) {

@@ -15,7 +15,7 @@ struct Grouping {
 
 // Null is a value like any other. Without keys, all rows are one group. `within`, if not empty, is one more key,
 // which never falls from one row to the next: so each parent's groups stay together.
-Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan within = {});
+Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan within = {}, std::size_t threads = 1);
 
 // Segment s holds rows[offsets[s]] to rows[offsets[s + 1] - 1], in rising order.
 struct Segments {

@@ -14,7 +14,7 @@ class GroupsScan final : public RangeScan {
       : type_(std::move(type)), table_(std::move(input)) {
     std::vector<Column> keys;
     for (const std::size_t key : groups.keys) keys.push_back(table_.records.children[key]);
-    const Grouping grouping = group_rows(keys, table_.size());
+    const Grouping grouping = group_rows(keys, table_.size(), {}, threads);
     const std::size_t count = groups.even_of_no_rows ? 1 : grouping.first_rows.size();
     segments_ = segment_rows(grouping.group_of, count, threads);
     set_rows(count);

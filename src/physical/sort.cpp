@@ -46,7 +46,8 @@ class DistinctOperator final : public ShuffleOperator {
 
   [[nodiscard]] std::unique_ptr<Scan> start(Start start) const override {
     Batch& table = start.inputs.front();
-    Rows rows = group_rows(std::span(table.records.children).first(fields_), table.size()).first_rows;
+    Rows rows = group_rows(std::span(table.records.children).first(fields_), table.size(), {}, start.context.threads)
+                    .first_rows;
     return std::make_unique<GatherScan>(std::move(table), std::move(rows));
   }
 

@@ -27,8 +27,8 @@ class NeighbourFinder {
 
  private:
   void find_peers(Neighbours& found);
-  [[nodiscard]] Column keys_of(RowRange rows) const;
-  [[nodiscard]] Offset end_of_peers(std::string_view key, RowRange rest) const;
+  [[nodiscard]] std::vector<SortKey> order_of(RowRange rows) const;
+  [[nodiscard]] Offset end_of_peers(RowRange rest) const;
 
   const WindowSpec* spec_;
   const SortedRows* rows_;

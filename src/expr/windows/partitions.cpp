@@ -70,7 +70,7 @@ WindowValues compute_window(const WindowSpec& spec, std::span<const Column> inpu
   std::vector<Column> keys;
   keys.reserve(spec.partition.size());
   for (const std::size_t input : spec.partition) keys.push_back(inputs[input]);
-  Grouping grouping = group_rows(keys, size, within);
+  Grouping grouping = group_rows(keys, size, within, threads);
   Segments segments = segment_rows(grouping.group_of, grouping.first_rows.size(), threads);
   values.places = std::move(grouping.group_of);
 

@@ -130,5 +130,16 @@ TEST(Segments, OffsetsKeepEmptySegments) {
   EXPECT_TRUE(std::ranges::equal(segment_offsets(std::vector<Row>{1, 1, 3}, 5), std::vector<Offset>{0, 0, 2, 2, 3, 3}));
 }
 
+TEST(GroupRows, NumbersTextsAlikeOnSeveralThreads) {
+  // New keys keep coming after most are known.
+  std::vector<int> ranks = random_ranks(500'000, 9000, false);
+  for (std::size_t row = 0; row < ranks.size(); row += 97) ranks[row] = static_cast<int>(row / 2);
+  const Column keys = texts(ranks, "key ");
+  const Grouping alone = group_rows({&keys, 1}, keys.size);
+  const Grouping together = group_rows({&keys, 1}, keys.size, {}, 2);
+  EXPECT_EQ(listed(together.group_of), listed(alone.group_of));
+  EXPECT_EQ(listed(together.first_rows), listed(alone.first_rows));
+}
+
 }  // namespace
 }  // namespace treefold::test
