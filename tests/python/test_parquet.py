@@ -139,6 +139,19 @@ def test_writing_absent_fields(seed: int, tmp_path: Path) -> None:
     check_writing(source, read(source), tmp_path)
 
 
+@pytest.mark.parametrize("batch_size", [0, 200])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_json_straight_to_parquet_is_as_through_a_step(seed: int, batch_size: int, tmp_path: Path) -> None:
+    records, _ = random_records(seed, is_json=True)
+    source, straight = tmp_path / "in.ndjson", tmp_path / "straight.parquet"
+    source.write_text(
+        "".join(json.dumps({"n": n, "all": record} if n % 3 else record) + "\n" for n, record in enumerate(records))
+    )
+    mapping = {"treefold": 1, "sources": {"In": str(source)}, "targets": {"In": str(straight)}}
+    treefold.run(mapping, keep=[], settings=treefold.Settings(batch_size=batch_size))
+    assert straight.read_bytes() == written(source, tmp_path / "step.parquet")
+
+
 def test_writing_many_pages_and_row_groups(tmp_path: Path) -> None:
     rows = range(140_000)
     table = pa.table(
