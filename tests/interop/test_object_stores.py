@@ -95,6 +95,17 @@ def test_bad_record_leaves_the_older_object(treefold: Treefold, store: Store, tm
     assert store.contents() == {"out.ndjson": b"older"}
 
 
+def test_two_spellings_of_one_object_are_one_target(treefold: Treefold, store: Store, tmp_path: Path) -> None:
+    schemes = ["s3", "s3a"] if isinstance(store, S3) else ["abfs", "abfss"]
+    targets = {name: f"{scheme}://{store.bucket}/out.csv" for name, scheme in zip("AB", schemes, strict=True)}
+    (tmp_path / "in.csv").write_text("id\n1\n")
+    (tmp_path / "m.yaml").write_text(
+        json.dumps({"treefold": 1, "sources": {"A": "in.csv", "B": "in.csv"}, "targets": targets})
+    )
+    assert "two targets" in treefold("run", "m.yaml", exit_code=2).stderr
+    assert store.contents() == {}
+
+
 def test_missing_object_names_a_near_one(treefold: Treefold, store: Store) -> None:
     store.put("in/orders.csv", b"id\n1\n")
     assert "did you mean 'orders.csv'" in treefold("convert", address(store, "in/order.csv"), exit_code=3).stderr
