@@ -5,6 +5,7 @@ A workload is a folder here with mapping.yaml, the same job for the peers (duckd
 and answer.sql, a checksum of the output. No contender is told the schema. The peers may write rows and array elements
 in any order, while Treefold keeps the input's. The peers and the data are set up once, in .cache/bench.
 A prepare.py or prepare.sql makes an input of its own from the generated data.
+An in_pieces.sql stands in for duckdb.sql under --alone, where the data may be more than that can take at once.
 A baseline.yaml is one more peer: Treefold itself, reaching the same answer in a plainer way.
 """
 
@@ -145,15 +146,20 @@ def compare(name: str, data: Path, args: argparse.Namespace) -> bool:
     contenders = {"treefold": [str(args.bin.absolute()), "run", "mapping.yaml", "-q", *limit], **peers}
 
     if args.alone:
-        cost = time_in_turns({"treefold": contenders["treefold"]}, data, args.runs)["treefold"]
-        shutil.rmtree(data / "out")
-        print(f"{name}: {cost.seconds:.2f} s {cost.megabytes:.0f} MB")
-        return bool(cost.megabytes <= args.max_mb)
+        pieces = workload / "in_pieces.sql"
+        first_peer = {"duckdb": [*DUCKDB, "-f", str(pieces)]} if pieces.exists() else dict([next(iter(peers.items()))])
+        contenders = first_peer | {"treefold": contenders["treefold"]}
 
     answers = {who: answer_of(command, workload, data) for who, command in contenders.items()}  # also the warm-up
     if len(set(answers.values())) != 1:
         print(f"{name}: the answers differ: {answers}")
         return False
+
+    if args.alone:
+        cost = time_in_turns({"treefold": contenders["treefold"]}, data, args.runs)["treefold"]
+        shutil.rmtree(data / "out")
+        print(f"{name}: {cost.seconds:.2f} s {cost.megabytes:.0f} MB, with the answer of {next(iter(answers))}")
+        return bool(cost.megabytes <= args.max_mb)
 
     costs = time_in_turns(contenders, data, args.runs)
     shutil.rmtree(data / "out")
@@ -172,7 +178,7 @@ def main() -> int:
     parser.add_argument("--scale", type=float, default=1, help="1 is 5.1 million rows: 291 MB of CSV, 604 MB of JSON")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--memory-limit", help="for Treefold alone")
-    parser.add_argument("--alone", action="store_true", help="without the peers, and so without checking the answer")
+    parser.add_argument("--alone", action="store_true", help="one peer runs once, for its answer, and is not timed")
     parser.add_argument("--min-ratio", type=float, default=0, help="exit 1 below this")
     parser.add_argument("--max-mb", type=float, default=float("inf"), help="exit 1 above this peak memory")
     args = parser.parse_args()
