@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "ops/group.h"
 #include "ops/packing.h"
 #include "physical/held_state.h"
 #include "physical/scans.h"
@@ -59,8 +60,19 @@ class PartialTransform final : public Transform {
     constexpr std::size_t kTellingRows = 2048;
     GroupTable own(*aggregation_);
     own.update(batch, GroupTable::hash_keys(*aggregation_, batch));
-    if (batch.size() >= kTellingRows && batch.size() < own.size() * kRowsWorthAGroup) reduces_batches_ = false;
-    return std::move(own).finish();
+    Batch states = std::move(own).finish();
+    // A state may be the list of its rows' values.
+    const bool has_shrunk =
+        batch.size() >= states.size() * kRowsWorthAGroup && listed_values(states) * kRowsWorthAGroup <= batch.size();
+    if (batch.size() >= kTellingRows && !has_shrunk) reduces_batches_ = false;
+    return states;
+  }
+
+  [[nodiscard]] std::size_t listed_values(const Batch& states) const {
+    std::size_t values = 0;
+    for (const Column& state : std::span(states.records.children).subspan(aggregation_->plain_fields))
+      values = std::max(values, state.type->is_list() ? state.elements().size : 0);
+    return values;
   }
 
   const Aggregation* aggregation_;
@@ -110,9 +122,14 @@ class FinalAggregate final : public ShuffleOperator {
 
   [[nodiscard]] std::unique_ptr<Scan> start(Start start) const override {
     Batch states = std::move(start.inputs.front());
+    const Column keys = GroupTable::hash_keys(aggregation_, states);
+    // Unless a partial table was flushed, each group has one state already.
+    const std::span<const Column> grouped_by(&keys, aggregation_.keys == 0 ? 0 : 1);
+    if (states.size() > 0 && group_rows(grouped_by, states.size()).first_rows.size() == states.size()) {
+      return std::make_unique<SliceScan>(std::move(states));
+    }
     GroupTable table(aggregation_);
-    table.combine(states, GroupTable::hash_keys(aggregation_, states));
-    if (table.size() == states.size() && states.size() > 0) return std::make_unique<SliceScan>(std::move(states));
+    table.combine(states, keys);
     states = {};
     return std::make_unique<SliceScan>(std::move(table).finish());
   }

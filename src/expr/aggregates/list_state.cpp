@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "expr/frame.h"
 #include "ops/group.h"
+#include "ops/key_table.h"
+#include "values/builder.h"
 #include "values/gather.h"
 
 namespace treefold::aggregates {
@@ -12,7 +13,9 @@ namespace {
 // The rows are kept as they come, each with its group, and are put in the order of the groups only at the end.
 class ListStates final : public Accumulator {
  public:
-  ListStates(TypePtr state_type, bool drops_repeats) : type_(std::move(state_type)), drops_repeats_(drops_repeats) {}
+  ListStates(TypePtr state_type, bool drops_repeats) : type_(std::move(state_type)) {
+    if (drops_repeats) seen_.emplace(0);
+  }
 
   void resize(std::size_t groups) override { groups_ = groups; }
 
@@ -39,41 +42,75 @@ class ListStates final : public Accumulator {
       rows.append({segments.rows.data() + segments.offsets[group], segments.rows.data() + segments.offsets[group + 1]});
       offsets.push_back(static_cast<Offset>(rows.size()));
     }
-    return list_column(type_, std::move(offsets), gather(concatenate(parts_), rows));
+    const bool is_in_order = rows.size() == group_of_.size() && std::ranges::is_sorted(group_of_) &&
+                             std::ranges::adjacent_find(groups, std::greater_equal()) == groups.end();
+    return list_column(type_, std::move(offsets),
+                       is_in_order ? concatenate(parts_) : gather(concatenate(parts_), rows));
   }
 
-  // More than is held, since `states` copies it twice, and dropping repeats needs a hash table.
-  [[nodiscard]] std::size_t bytes() const override { return 4 * (bytes_ + (group_of_.size() * sizeof(Row))); }
+  // More than is held, since `states` copies it twice.
+  [[nodiscard]] std::size_t bytes() const override {
+    return (4 * (bytes_ + (group_of_.size() * sizeof(Row)))) + (seen_ ? seen_->bytes() : 0);
+  }
 
  private:
   void add(Column rows, RowSpan groups) {
-    constexpr std::size_t kLeastToSift = 4096;
     if (groups.empty()) return;
+    if (seen_) {
+      const Rows fresh = first_seen(rows, groups);
+      if (fresh.empty()) return;
+      for (const Row row : fresh) group_of_.push_back(groups[row]);
+      if (fresh.size() < rows.size) rows = gather(rows, fresh);
+    } else {
+      group_of_.append(groups);
+    }
     bytes_ += value_bytes(rows);
     parts_.push_back(std::move(rows));
-    group_of_.append(groups);
-    if (drops_repeats_ && group_of_.size() > (2 * distinct_rows_) + kLeastToSift) drop_repeats();
   }
 
-  void drop_repeats() {
-    const Column all = concatenate(std::exchange(parts_, {}));
-    const RowMap group_of = std::exchange(group_of_, {});
-    std::vector<Column> keys = all.children;
-    keys.push_back(group_of.as_key());
-    const Rows kept = group_rows(keys, all.size).first_rows;
-    for (const Row row : kept) group_of_.push_back(group_of[row]);
-    bytes_ = value_bytes(parts_.emplace_back(gather(all, kept)));
-    distinct_rows_ = kept.size();
+  // The rows whose values their group has not had.
+  Rows first_seen(const Column& rows, RowSpan groups) {
+    const Column values = encode_for_hashing(rows.children, rows.size);
+    ColumnBuilder keys(plain_type(Kind::binary));
+    keys.reserve(rows.size);
+    keys.text_bytes().reserve(values.all_bytes().size() + groups.size_bytes() + 1);
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      std::memcpy(keys.text_bytes().extend(sizeof(Row)), &groups[row], sizeof(Row));
+      keys.push_padded(values.text(row));
+    }
+    Rows numbers(rows.size);
+    std::size_t next = seen_->size();
+    seen_->add(std::move(keys).finish(), 0, numbers);
+    Rows fresh;
+    for (Row row = 0; row < rows.size; ++row) {
+      if (numbers[row] == next) fresh.push_back(row);
+      next += numbers[row] == next ? 1 : 0;
+    }
+    return fresh;
   }
 
   TypePtr type_;
-  bool drops_repeats_;
+  std::optional<KeyTable> seen_;  // if it drops repeats
   std::size_t groups_ = 0;
   std::vector<Column> parts_;
   Rows group_of_;
   std::size_t bytes_ = 0;
-  std::size_t distinct_rows_ = 0;  // when repeats were last dropped
 };
+
+Column reduce_distinct(const Reducer& reducer, Args args, Bounds bounds) {
+  const Rows segment_of = segment_numbers(bounds);
+  const Rows kept = group_rows(args, segment_of.size(), segment_of).first_rows;
+  Rows kept_segments(kept.size());
+  std::ranges::transform(kept, kept_segments.begin(), [&](Row row) { return segment_of[row]; });
+  std::vector<Column> kept_args;
+  for (const Column& arg : args) kept_args.push_back(gather(arg, kept));
+  try {
+    return reducer(kept_args, segment_offsets(kept_segments, bounds.size() - 1));
+  } catch (BadValue& bad) {
+    bad.row = kept[bad.row];
+    throw;
+  }
+}
 
 class ListAggregate final : public AggregateFunction {
  public:
@@ -97,27 +134,14 @@ class ListAggregate final : public AggregateFunction {
     }
   }
 
-  [[nodiscard]] Column reduce(Args args, Bounds bounds) const override { return reducer_(args, bounds); }
+  [[nodiscard]] Column reduce(Args args, Bounds bounds) const override {
+    return drops_repeats_ ? reduce_distinct(reducer_, args, bounds) : reducer_(args, bounds);
+  }
 
  private:
   Reducer reducer_;
   bool drops_repeats_;
 };
-
-Column reduce_distinct(const AggregateFunctionPtr& function, Args args, Bounds bounds) {
-  const Rows segment_of = segment_numbers(bounds);
-  const Rows kept = group_rows(args, segment_of.size(), segment_of).first_rows;
-  Rows kept_segments(kept.size());
-  std::ranges::transform(kept, kept_segments.begin(), [&](Row row) { return segment_of[row]; });
-  std::vector<Column> kept_args;
-  for (const Column& arg : args) kept_args.push_back(gather(arg, kept));
-  try {
-    return function->reduce(kept_args, segment_offsets(kept_segments, bounds.size() - 1));
-  } catch (BadValue& bad) {
-    bad.row = kept[bad.row];
-    throw;
-  }
-}
 
 }  // namespace
 
@@ -132,7 +156,8 @@ AggregateFunctionPtr make_listed(const Expr& call, Reducer reducer, AggregateFun
 
 AggregateFunctionPtr make_distinct(const Expr& call) {
   using enum AggregateFunction::Holds;
-  auto function = std::make_shared<ListAggregate>(call, std::bind_front(reduce_distinct, call.function), true);
+  auto function =
+      std::make_shared<ListAggregate>(call, std::bind_front(&AggregateFunction::reduce, call.function), true);
   function->can_fail = call.function->can_fail;
   function->holds = call.function->holds == rows && function->can_fail ? rows : all_values;
   return function;
