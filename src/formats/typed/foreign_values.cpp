@@ -1,6 +1,6 @@
 #include "formats/typed/foreign_values.h"
 
-#include <arrow/util/utf8.h>
+#include <simdjson.h>
 
 #include <charconv>
 
@@ -12,15 +12,14 @@ namespace treefold {
 namespace {
 
 void check_utf8(const Column& column) {
-  arrow::util::InitializeUTF8();
   const std::string_view bytes = column.all_bytes();
-  if (arrow::util::ValidateUTF8(bytes) && std::ranges::all_of(offsets_of(column), [&](std::size_t offset) {
+  if (simdjson::validate_utf8(bytes) && std::ranges::all_of(offsets_of(column), [&](std::size_t offset) {
         return offset == bytes.size() || starts_character(bytes[offset]);
       })) {
     return;
   }
   std::size_t row = 0;
-  while (arrow::util::ValidateUTF8(column.text(row))) ++row;
+  while (simdjson::validate_utf8(column.text(row))) ++row;
   BadValue bad = not_utf8(column.text(row));
   bad.row = row;
   throw std::move(bad);
