@@ -1,9 +1,12 @@
 #include "storage/find_files.h"
 
 #include <fnmatch.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <ranges>
 
 #include "base/database_address.h"
 #include "base/errors.h"
@@ -28,6 +31,23 @@ std::vector<std::string> near_files(FileSystem& file_system, const std::filesyst
   }
   std::ranges::sort(names);
   return nearest_names(path.filename().string(), names);
+}
+
+// Among names that differ only in a last number, as our parts do, a_9.csv comes before a_10.csv.
+void order_parts_by_number(std::vector<std::string>& sorted) {
+  static const RE2 kPart(R"((?s)(.*_)\d+((?:\.[^/_]*)?))", RE2::Latin1);
+  std::map<std::pair<std::string, std::string>, std::vector<std::string*>> series;
+  for (std::string& path : sorted) {
+    std::pair<std::string, std::string> around;
+    if (RE2::FullMatch(path, kPart, &around.first, &around.second)) series[around].push_back(&path);
+  }
+  for (const std::vector<std::string*>& places : std::views::values(series)) {
+    std::vector<std::string> parts;
+    parts.reserve(places.size());
+    for (std::string* place : places) parts.push_back(std::move(*place));
+    std::ranges::stable_sort(parts, {}, &std::string::size);
+    for (std::size_t i = 0; i < parts.size(); ++i) *places[i] = std::move(parts[i]);
+  }
 }
 
 // Programs keep their logs and their unfinished files in these.
@@ -86,6 +106,7 @@ FoundFiles find_files(const Text& path, Lacking lacking) {
   std::erase_if(found.paths, [&](const std::string& match) { return file_system.kind_of(match) == FileKind::folder; });
   std::ranges::sort(found.paths);
   found.paths.erase(std::ranges::unique(found.paths).begin(), found.paths.end());
+  order_parts_by_number(found.paths);
   pass_over_private_folders(pattern, found);
   if (found.paths.empty() && lacking == Lacking::nothing) {
     const Error error = not_found(path, (found.in_folder ? "there is no file in " : "no file matches ") + path.value);
