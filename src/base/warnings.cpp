@@ -71,6 +71,7 @@ constexpr auto kWarningKinds = std::to_array<WarningKind>({
     {"rejected", "`treefold schema` left out bad records.", "Run a conversion, to see them."},
     {"renamed", "A column or a table got another name, since its own was taken or cannot be used.",
      "Rename it in a step."},
+    {"repeated-header", "A row of CSV repeats the header, and is read as data.", "Read the joined files by a glob."},
     {"repeated-key", "An object has a key twice, and the last value stands.", "`types`, with `json`"},
     {"repeated-link", "Two rows of a hierarchy have the same parent and child.", "Drop one, as with `distinct`."},
     {"repeated-record", "Several records of an upsert have one key, and the last stands.",

@@ -165,6 +165,9 @@ class CsvReader final : public TextReader {
         }
       }
     }
+    // A header is a misfit in any other type.
+    if (std::ranges::all_of(columns, [](const Column& it) { return !it.is_read() || it.type->kind == Kind::string; }))
+      warn_of_repeated_headers(table, layout);
     for (std::size_t field = 0; field < fields.size(); ++field) {
       if (wanted.usage->field(field) != nullptr && !columns[field].is_read()) {
         columns[field] = missing_column(fields[field].type, table.size());
@@ -175,6 +178,15 @@ class CsvReader final : public TextReader {
     Batch batch{struct_column(wanted.type, table.size(), std::move(columns)), ordinal_column(std::move(ordinals))};
     if (!faults.empty()) reject(faults, table, batch);
     return batch;
+  }
+
+  void warn_of_repeated_headers(CsvTable& table, const CsvLayout& layout) const {
+    for (const Row row : table.repeated_headers(layout)) {
+      reading_.context.warn(warning("repeated-header", reading_.span, "a row repeats the header, and is read as data",
+                                    "if files were joined end to end, read them as they were, with a glob; or drop "
+                                    "such rows with `where`, and CAST the numbers"),
+                            1, layout.first_ordinal + table.line_of(row));
+    }
   }
 
   void reject(const Faults& faults, const CsvTable& table, Batch& batch) const {

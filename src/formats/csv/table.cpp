@@ -121,4 +121,16 @@ bool CsvTable::ends_in_totals() {
   return looks_like_totals(std::vector<std::string_view>(cells.begin(), cells.end()));
 }
 
+Rows CsvTable::repeated_headers(const CsvLayout& layout) {
+  Rows found;
+  if (layout.header_line == 0 || layout.columns.size() < 2) return found;
+  each_value(1, [&](std::size_t row, std::string_view text) {
+    if (text != layout.columns[1].name) return;
+    std::string_view first = unusual_cell(row, 0);
+    if (first.starts_with(kUtf8Mark)) first.remove_prefix(kUtf8Mark.size());
+    if (!first.empty() && tokens_.unquoted(first) == layout.columns[0].name) found.push_back(static_cast<Row>(row));
+  });
+  return found;
+}
+
 }  // namespace treefold

@@ -27,6 +27,9 @@ class CsvTable {
   // Whether its last row is a word such as "Total" and then figures.
   [[nodiscard]] bool ends_in_totals();
 
+  // The rows that start as the header does.
+  [[nodiscard]] Rows repeated_headers(const CsvLayout& layout);
+
   // Calls `visit(row, text)` for each cell that is not null. The text is as CsvTokens::unquoted gives it.
   template <class Visit>
   void each_value(std::size_t column, const Visit& visit) {
