@@ -66,6 +66,26 @@ class IsoReader {
   std::string_view rest_;
 };
 
+// A year outside 0000 to 9999 has a sign, as in +10000-01-01.
+std::optional<std::int64_t> take_iso_date(std::string_view& text) {
+  constexpr std::size_t kMonthAndDay = 6;
+  constexpr std::size_t kLongestYear = 8;
+  const bool has_sign = text.starts_with('+') || text.starts_with('-');
+  const std::size_t year_end = has_sign ? text.find_first_not_of("0123456789", 1) : 4;
+  if (year_end > kLongestYear || (has_sign && year_end < 5)) return std::nullopt;
+  const std::string_view date = text.substr(0, year_end + kMonthAndDay);
+  std::optional<std::int64_t> days;
+  if (!has_sign) {
+    days = parse_date(date);
+  } else if (const auto in_leap_year = parse_date("2000" + std::string(date.substr(year_end)))) {
+    CivilDate civil = civil_from_days(*in_leap_year);
+    civil.year = std::stoll(std::string(date.substr(0, year_end)));
+    if (civil.year < 0 || civil.year > 9999) days = days_from_civil(civil);
+  }
+  if (days) text.remove_prefix(date.size());
+  return days;
+}
+
 }  // namespace
 
 CivilDate civil_from_days(std::int64_t days) {
@@ -128,11 +148,10 @@ std::optional<std::int64_t> parse_date(std::string_view text) {
 }
 
 std::optional<ParsedMoment> parse_iso_moment(std::string_view text) {
-  constexpr std::size_t kDateLength = 10;
   text = trim(text);
-  const auto days = parse_date(text.substr(0, kDateLength));
+  const auto days = take_iso_date(text);
   ParsedMoment parsed{.moment = {.days = days.value_or(0)}, .has_date = days.has_value()};
-  IsoReader reader(text.substr(days ? kDateLength : 0));
+  IsoReader reader(text);
   if (days && reader.at_end()) return parsed;
   if (days && !reader.accept("Tt ")) return std::nullopt;
   const auto nanos = reader.time_of_day();

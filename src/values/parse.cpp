@@ -105,8 +105,10 @@ void throw_misfit(std::string_view shown, const Type& type, bool would_round) {
     throw BadValue(fmt::format("{} is out of range for {}", shown, type_name(type)), "use a wider type");
   throw BadValue(
       fmt::format("{} would lose {} as {}", shown, type.kind == Kind::date ? "its time" : "digits", type_name(type)),
-      type.is_temporal() ? "use timestamp or timestamp(9), or cut it on purpose with CAST"
-                         : "use a type with more places, or round it on purpose with ROUND or CAST");
+      type.is_temporal()
+          ? fmt::format("use {}, or cut it on purpose with CAST",
+                        type.kind == Kind::date ? "timestamp" : type_name(*temporal_type(type.kind, kNanoseconds)))
+          : "use a type with more places, or round it on purpose with ROUND or CAST");
 }
 
 }  // namespace treefold
