@@ -45,6 +45,7 @@ class Inflating final : public InputStream {
       if (!has_members_) throw damaged_("it is empty");
       return false;
     }
+    if (has_members_ && *state_.next_in == 0) return skip_padding();
     isal_inflate_reset(&state_);
     constexpr std::uint8_t kFirstByteOfGzip = 0x1F;
     if (*state_.next_in == kFirstByteOfGzip) {
@@ -53,6 +54,15 @@ class Inflating final : public InputStream {
       state_.crc_flag = ISAL_ZLIB;  // which some programs write, and call gzip
     }
     return has_members_ = is_in_member_ = true;
+  }
+
+  // Tapes and some transfers fill a file's last block with zeros.
+  bool skip_padding() {
+    for (; refill(); state_.avail_in = 0) {
+      if (std::ranges::any_of(std::span(state_.next_in, state_.avail_in), std::identity()))
+        throw damaged_("it has other bytes after its end");
+    }
+    return false;
   }
 
   // isal_inflate would do this too, but forgets the header's flags where it spans two buffers.

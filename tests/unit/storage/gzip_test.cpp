@@ -63,6 +63,12 @@ TEST(Gzip, ReadsAllMembersWhereverTheInputIsCut) {
   EXPECT_EQ(gunzipped(kZlibStream), "two\n");
 }
 
+TEST(Gzip, PassesOverZerosAtTheEndAndNothingElse) {
+  const std::string padded = gzipped("one\n") + std::string(600, '\0');
+  EXPECT_EQ(gunzipped(padded, 7), "one\n");
+  EXPECT_THROW(gunzipped(padded + gzipped("two\n"), 7), Error);
+}
+
 TEST(Gzip, RefusesAFileThatIsCutOffOrDamaged) {
   for (std::size_t size = 0; size < kNamedMember.size(); ++size)
     EXPECT_THROW(gunzipped(kNamedMember.substr(0, size)), Error) << size;
