@@ -1,0 +1,1 @@
+SELECT count(*), sum(hash(quantity, parts)) FROM 'out/result.csv';

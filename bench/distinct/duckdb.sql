@@ -1,0 +1,1 @@
+COPY (SELECT quantity, count(DISTINCT part) AS parts FROM 'shipments.parquet' GROUP BY quantity) TO 'out/result.csv';

@@ -1,0 +1,1 @@
+COPY (SELECT quantity, part FROM 'items.csv') TO 'shipments.parquet';
