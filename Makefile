@@ -47,7 +47,7 @@ test-packages: $(ENV)/.ready
 # make sanitize TESTS=sanitize-short
 sanitize races: $(ENV)/.ready
 	$(CMAKE) --preset $@
-	$(CMAKE) --build --preset $@
+	$(CMAKE) --build --preset $(or $(TESTS),$@)
 	$(CTEST) --preset $(or $(TESTS),$@)
 
 # make fuzz FUZZ_SECONDS=60 FUZZ_TARGETS='avro csv'
