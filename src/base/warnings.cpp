@@ -32,6 +32,8 @@ constexpr auto kWarningKinds = std::to_array<WarningKind>({
     {"formatted-number", "A column of numbers such as `1,234.50` or `12 €` stays text.", "`types`"},
     {"formula", "A spreadsheet would run a text in the CSV as a formula.", "`excel: true`", true},
     {"header", "The header has a number or a date, so it may be data.", "`header`"},
+    {"infinite-date", "A binary file has DuckDB's `infinity`, which is read as a far date.",
+     "Replace it in a step, and `allow` it."},
     {"inline-ignored", "The target has fixed columns, so an inlined map stays one of them.", "Write JSON or XML."},
     {"kept-values", "An upsert leaves the old values in a column that today's records do not have.",
      "Name the fields in a step, or in a `schema`."},

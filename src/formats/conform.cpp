@@ -1,8 +1,11 @@
 #include "formats/conform.h"
 
+#include <limits>
+
 #include "base/errors.h"
 #include "formats/typed/conversion.h"
 #include "values/cast.h"
+#include "values/first_row.h"
 #include "values/gather.h"
 #include "values/print.h"
 #include "values/type_text.h"
@@ -41,6 +44,32 @@ Column with_dates_read(Column column, const TypePtr& to, SourceDates& dates) {
     }
   }
   return column;
+}
+
+// Binary formats have no infinity, so DuckDB stores the highest number of days or ticks, or its negative.
+std::optional<std::size_t> find_infinite_date(const Column& column) {
+  if (!column.type->is_dated()) return std::nullopt;
+  const std::int64_t highest = column.type->kind == Kind::date ? std::numeric_limits<std::int32_t>::max()
+                                                               : std::numeric_limits<std::int64_t>::max();
+  const std::span<const std::int64_t> values(column.values.as<std::int64_t>(), column.size);
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if ((values[row] == highest || values[row] == -highest) && !column.is_missing(row)) return row;
+  }
+  return std::nullopt;
+}
+
+void warn_of_infinite_dates(const Batch& batch, const Reading& reading) {
+  for (std::size_t field = 0; field < batch.records.children.size(); ++field) {
+    const auto row = first_row_holding(batch.records.children[field], find_infinite_date);
+    if (!row) continue;
+    reading.context.warn(
+        warning("infinite-date", reading.span,
+                fmt::format("{} holds what DuckDB writes for infinity, which is read as the last or the first date "
+                            "that its type can hold",
+                            spell_name(batch.records.type->fields[field].name)),
+                "replace it with CASE in a step if it should not be written so, and then `allow` this warning"),
+        0, ordinal_at(batch.ordinals, *row));
+  }
 }
 
 // A failure is narrowed down in ever smaller slices, so that the first bad row is found whatever its column.
@@ -93,6 +122,7 @@ class Sifter {
 }  // namespace
 
 Batch conform(const Batch& batch, const TypePtr& type, const Reading& reading, const Usage& used) {
+  warn_of_infinite_dates(batch, reading);
   Sifter sifter(type, reading, used);
   sifter.sift(batch);
   return std::move(sifter).finish(batch);

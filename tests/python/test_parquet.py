@@ -219,6 +219,15 @@ def test_reading_names_the_place_of_a_bad_value(tmp_path: Path) -> None:
         read(tmp_path / "bad.parquet")
 
 
+@pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP", "TIMESTAMPTZ", "TIMESTAMP_NS"])
+@pytest.mark.parametrize("value", ["'infinity'::{}", "'-infinity'::{}", "[{{'day': 'infinity'::{}}}]"])
+def test_infinity_from_duckdb_is_not_a_date_in_silence(kind: str, value: str, tmp_path: Path) -> None:
+    path = tmp_path / "terms.parquet"
+    duckdb.sql(f"SELECT i, if(i > 1, {value.format(kind)}, NULL) AS until FROM range(4) t(i)").to_parquet(str(path))
+    with pytest.warns(treefold.TreefoldWarning, match=r"(?s)until holds .* infinity.*row 3"):
+        assert read(path).equals(pq.read_table(path))
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_damage_without_a_checksum_gives_an_error_or_a_valid_table(seed: int, tmp_path: Path) -> None:
     records, schema = random_records(seed)

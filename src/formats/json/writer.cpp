@@ -9,6 +9,7 @@
 #include "formats/text/buffer_pool.h"
 #include "formats/text/text_output.h"
 #include "storage/encoding.h"
+#include "values/first_row.h"
 #include "values/json/encoder.h"
 #include "values/json/extended.h"
 
@@ -20,13 +21,7 @@ std::optional<std::size_t> find_non_finite(const Column& column) {
   for (std::size_t row = 0; column.type->kind == Kind::real && row < column.size; ++row) {
     if (!std::isfinite(column.at<double>(row)) && !column.is_missing(row)) return row;
   }
-  std::optional<std::size_t> first;
-  for (const Column& child : column.children) {
-    std::optional<std::size_t> row = find_non_finite(child);
-    if (row && column.type->is_list()) row = segment_of(offsets_of(column), *row);
-    if (row && (!first || row < first)) first = row;
-  }
-  return first;
+  return std::nullopt;
 }
 
 // What stands around the records: in JSON around them all, and in NDJSON around each.
@@ -62,7 +57,7 @@ class RecordWriter : public Writer {
   virtual std::function<void()> encode(const Batch& batch) = 0;
 
   [[nodiscard]] JsonEncoder encoder_for(const Batch& batch) const {
-    if (const auto row = find_non_finite(batch.records)) {
+    if (const auto row = first_row_holding(batch.records, find_non_finite)) {
       writing_.context.warn(
           warning("not-a-number", writing_.span,
                   fmt::format("{} has NaN or an infinity, which JSON has no number for, so it is written as a string",
