@@ -97,8 +97,9 @@ inline std::string_view view(const Bytes& bytes) { return {bytes.data(), bytes.s
 inline void append(Bytes& bytes, std::string_view text) { bytes.append(text); }
 
 // memcpy that is quick for short texts. Both sides must have `kPadding`.
-inline char* copy_padded(char* to, const char* from, std::size_t size) {
-  constexpr std::size_t kShort = 32;
+template <std::size_t kShort = kPadding / 2>
+char* copy_padded(char* to, const char* from, std::size_t size) {
+  static_assert(kShort <= kPadding);
   if (size <= kShort) [[likely]] {
     std::memcpy(to, from, kShort);
   } else {

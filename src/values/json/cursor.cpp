@@ -10,7 +10,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "values/json/structural_index.h"
-#include "values/number.h"
+#include "values/padded_number.h"
 
 namespace treefold {
 
@@ -143,7 +143,7 @@ char* JsonCursor::unescape(std::string_view text, char* to) {
     while (backslashes != 0) {
       const std::size_t at = block + take_lowest_bit(backslashes);
       if (at < done) continue;
-      to = copy_padded(to, text.data() + done, at - done);
+      to = copy_padded<kPadding>(to, text.data() + done, at - done);
       done = at + 2;
       if (const char meaning = meaning_of_escape(text[at + 1])) {
         *to++ = meaning;
@@ -160,14 +160,14 @@ char* JsonCursor::unescape(std::string_view text, char* to) {
       done = text.size() - rest.size();
     }
   }
-  return copy_padded(to, text.data() + done, text.size() - done);
+  return copy_padded<kPadding>(to, text.data() + done, text.size() - done);
 }
 
 std::string_view JsonCursor::scalar() {
   constexpr int kUsualPlaces = 6;
   const std::string_view text = raw();
   std::int64_t digits = 0;
-  if (!parse_usual_number(text, kUsualPlaces, '.', digits) && text != "null" && text != "true" && text != "false" &&
+  if (!parse_padded_number(text, kUsualPlaces, '.', digits) && text != "null" && text != "true" && text != "false" &&
       !scan_numeral(text, NumberGrammar::json)) {
     fail("a value");
   }
@@ -178,7 +178,7 @@ std::string_view JsonCursor::scalar() {
 void JsonCursor::skip(std::size_t depth) {
   const char first = peek();
   if (first == '"') {
-    string();
+    skip_string();
   } else if (first == '{') {
     check_depth(depth);
     each_member([&](std::string_view) { skip(depth + 1); });

@@ -11,6 +11,7 @@
 
 #include "base/errors.h"
 #include "base/vec.h"
+#include "values/json/key.h"
 
 namespace treefold {
 
@@ -59,7 +60,7 @@ class JsonCursor {
   }
 
   // The next token as it is written, unchecked. It lies in padded memory.
-  [[nodiscard]] std::string_view raw() const {
+  [[nodiscard, gnu::always_inline]] std::string_view raw() const {
     const char* end = text_ + token_[1];
     while (end > text_ + *token_ && is_blank(end[-1])) --end;
     return {text_ + *token_, end};
@@ -77,9 +78,9 @@ class JsonCursor {
     next_backslash_ = mark.next_backslash;
   }
 
-  // Takes a key and its colon, if the key is written exactly as `quoted`, which lies in padded memory.
-  bool accept_key(std::string_view quoted) {
-    if (!starts_with(quoted)) return false;
+  // Takes a key and its colon, if the key is written exactly so.
+  bool accept_key(const JsonKey& key) {
+    if (!key.starts({text_ + *token_, text_ + size_})) return false;
     ++token_;
     expect(':');
     return true;
@@ -92,10 +93,15 @@ class JsonCursor {
     ++token_;
     return plain;
   }
-  void append_string(Bytes& out) {
+  [[gnu::always_inline]] void append_string(Bytes& out) {
     const std::string_view text = raw_string();
     char* const to = out.room(text.size());
-    out.end_at(has_escapes(text) ? unescape(text, to) : copy_padded(to, text.data(), text.size()));
+    out.end_at(has_escapes(text) ? unescape(text, to) : copy_padded<kPadding>(to, text.data(), text.size()));
+    ++token_;
+  }
+  // The next token must be a string. Only its escapes are left to check.
+  void skip_string() {
+    if (text_ + token_[1] > next_backslash_) unescape(raw_string());
     ++token_;
   }
   // What stands between the quotes of the next token.
@@ -139,7 +145,6 @@ class JsonCursor {
   static bool is_blank(char c) {
     return static_cast<unsigned char>(c) <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
   }
-  [[nodiscard]] bool starts_with(std::string_view prefix) const;
   void tokenize(Bytes& text);
   [[nodiscard]] bool has_escapes(std::string_view text) const { return text.data() + text.size() > next_backslash_; }
   std::string_view unescape(std::string_view text);
@@ -153,18 +158,6 @@ class JsonCursor {
   const std::uint32_t* token_ = nullptr;
   const char* next_backslash_ = nullptr;
 };
-
-inline bool JsonCursor::starts_with(std::string_view prefix) const {
-  const char* text = text_ + *token_;
-  if (prefix.size() > sizeof(__uint128_t)) {
-    return size_ - *token_ >= prefix.size() && std::memcmp(text, prefix.data(), prefix.size()) == 0;
-  }
-  __uint128_t here = 0;
-  __uint128_t wanted = 0;
-  std::memcpy(&here, text, sizeof here);
-  std::memcpy(&wanted, prefix.data(), sizeof wanted);
-  return ((here ^ wanted) << ((sizeof here - prefix.size()) * 8)) == 0;
-}
 
 inline JsonCursor parse_json(std::string_view text) { return JsonCursor(text); }
 

@@ -16,6 +16,18 @@
 #include "values/type_text.h"
 
 namespace treefold {
+namespace {
+
+// `name` lies in padded memory.
+[[gnu::flatten]] std::size_t hash_name(std::string_view name) {
+  if (name.size() > sizeof(TextHead)) return XXH3_64bits(name.data(), name.size());
+  TextHead head = load_head(name.data());
+  const TextHead mask = head_mask(name.size());
+  head = {head[0] & mask[0], head[1] & mask[1]};
+  return XXH3_64bits(head.data(), sizeof head);
+}
+
+}  // namespace
 
 JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, std::size_t depth)
     : builder_(&builder), decoding_(&decoding), depth_(depth) {
@@ -46,7 +58,7 @@ JsonDecoder::JsonDecoder(ColumnBuilder& builder, const JsonDecoding& decoding, s
       JsonDecoder& child =
           children_.emplace_back(builder.child(children_.size()), decoding, field.inlined ? depth : depth + 1);
       child.name_ = field.name;
-      append(child.quoted_name_, json_string(field.name));
+      child.key_ = JsonKey(json_string(field.name));
     }
   }
 }
@@ -90,7 +102,7 @@ void JsonDecoder::decode_text(std::string_view text) {
 [[gnu::always_inline]] inline void JsonDecoder::decode_member(JsonCursor& cursor, std::size_t row) {
   if (usual_ == Usual::unread) {
     if (cursor.peek() == '"') {
-      cursor.string();
+      cursor.skip_string();
     } else {
       cursor.skip(depth_);
     }
@@ -112,15 +124,55 @@ void JsonDecoder::decode_as_field(JsonCursor& cursor, std::size_t field) {
   builder_->end_struct();
 }
 
+// The slot of the field that `matches`, or else an empty one. `name` lies in padded memory.
+template <class Matches>
+std::uint32_t& JsonDecoder::slot_of(std::string_view name, const Matches& matches) {
+  for (std::size_t slot = hash_name(name);; ++slot) {
+    std::uint32_t& field = fields_by_name_[slot & (fields_by_name_.size() - 1)];
+    if (field == 0 || matches(children_[field - 1])) return field;
+  }
+}
+
+void JsonDecoder::index_fields() {
+  constexpr std::size_t kSlotsForField = 8;
+  fields_by_name_.resize(std::bit_ceil((children_.size() * kSlotsForField) + 1), 0);
+  Bytes name;
+  name.reserve(0);
+  for (auto field = static_cast<std::uint32_t>(children_.size()); field > 0; --field) {
+    name.clear();
+    append(name, children_[field - 1].name_);
+    slot_of(view(name), [&](const JsonDecoder& other) { return other.name_ == view(name); }) = field;
+  }
+}
+
+// Most keys have no escapes, and are compared as they are written.
+[[gnu::always_inline]] inline std::size_t JsonDecoder::find_field(JsonCursor& cursor) {
+  if (fields_by_name_.empty()) index_fields();
+  const std::uint32_t field =
+      slot_of(cursor.raw_string(), [&](const JsonDecoder& other) { return cursor.accept_key(other.key_); });
+  return field != 0 ? field - 1 : find_escaped_field(cursor);
+}
+
+std::size_t JsonDecoder::find_escaped_field(JsonCursor& cursor) {
+  const std::string_view key = cursor.key();
+  if (const std::uint32_t field = slot_of(key, [&](const JsonDecoder& other) { return other.name_ == key; }))
+    return field - 1;
+  if (is_guess_) throw WrongGuess();
+  throw BadValue(fmt::format("the field {} is not in the schema", excerpt(key)), std::string(kUnknownFieldHint));
+}
+
 void JsonDecoder::decode_struct(JsonCursor& cursor) {
   const std::size_t row = builder_->size();
   JsonDecoder* const fields = children_.data();
   JsonDecoder* const fields_end = fields + children_.size();
-  JsonDecoder* expected = fields;  // keys mostly come in the same order
+  // Keys mostly come in the same order. Where they do not, trying the next one first only misleads the processor.
+  JsonDecoder* expected = fields;
+  int trust = 2;
   cursor.advance();
   for (bool next = !cursor.accept('}'); next; next = cursor.more('}')) {
-    const bool as_expected = expected != fields_end && cursor.accept_key(view(expected->quoted_name_));
+    const bool as_expected = trust > 0 && expected != fields_end && cursor.accept_key(expected->key_);
     JsonDecoder* field = as_expected ? expected : fields + find_field(cursor);
+    trust += (2 * static_cast<int>(field == expected)) - 1;
     try {
       field->decode_member(cursor, row);
     } catch (BadValue& bad) {
@@ -130,32 +182,6 @@ void JsonDecoder::decode_struct(JsonCursor& cursor) {
     expected = field + 1;
   }
   builder_->end_struct();
-}
-
-std::size_t JsonDecoder::find_field(JsonCursor& cursor) {
-  const std::size_t slots = std::bit_ceil((children_.size() * 4) + 1);
-  // The slot of the field that `matches`, or else an empty one.
-  const auto slot_of = [&](std::string_view name, const auto& matches) -> std::uint32_t& {
-    for (std::size_t slot = XXH3_64bits(name.data(), name.size());; ++slot) {
-      std::uint32_t& field = fields_by_name_[slot & (slots - 1)];
-      if (field == 0 || matches(children_[field - 1])) return field;
-    }
-  };
-  const auto slot_named = [&](std::string_view name) -> std::uint32_t& {
-    return slot_of(name, [&](const JsonDecoder& field) { return field.name_ == name; });
-  };
-  if (fields_by_name_.empty()) {
-    fields_by_name_.resize(slots, 0);
-    for (auto field = static_cast<std::uint32_t>(children_.size()); field > 0; --field)
-      slot_named(children_[field - 1].name_) = field;
-  }
-  // Most keys have no escapes, and are compared as they are written.
-  const auto takes_key = [&](const JsonDecoder& field) { return cursor.accept_key(view(field.quoted_name_)); };
-  if (const std::uint32_t field = slot_of(cursor.raw_string(), takes_key)) return field - 1;
-  const std::string_view key = cursor.key();
-  if (const std::uint32_t field = slot_named(key)) return field - 1;
-  if (is_guess_) throw WrongGuess();
-  throw BadValue(fmt::format("the field {} is not in the schema", excerpt(key)), std::string(kUnknownFieldHint));
 }
 
 void JsonDecoder::decode_array(JsonCursor& cursor) {

@@ -48,6 +48,10 @@ class JsonDecoder {
   bool decode_wrapper(JsonCursor& cursor);
   void decode_member(JsonCursor& cursor, std::size_t row);
   std::size_t find_field(JsonCursor& cursor);
+  std::size_t find_escaped_field(JsonCursor& cursor);
+  void index_fields();
+  template <class Matches>
+  std::uint32_t& slot_of(std::string_view name, const Matches& matches);
 
   // What the next value is expected to be, and is tested for first.
   enum class Usual : std::uint8_t { unread, string, narrow_number, structure, packed_struct, array, other };
@@ -59,7 +63,7 @@ class JsonDecoder {
   bool is_guess_ = false;
   int scale_ = 0;
   std::string_view name_;  // of a struct's field
-  Bytes quoted_name_;
+  JsonKey key_;
   Vec<std::size_t> key_hashes_;  // of the map that is being decoded
   bool has_repeated_keys_ = false;
   std::vector<JsonDecoder> children_;

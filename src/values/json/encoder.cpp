@@ -32,11 +32,11 @@ char* write_escaped(char* out, std::string_view text) {
     std::uint64_t escapes = match_block(text.data() + at, '"', '\\', Control{}) & bits_inside(at, text.size());
     while (escapes != 0) {
       const std::size_t next = at + take_lowest_bit(escapes);
-      out = write_escape(copy_padded(out, text.data() + done, next - done), text[next]);
+      out = write_escape(copy_padded<kPadding>(out, text.data() + done, next - done), text[next]);
       done = next + 1;
     }
   }
-  out = copy_padded(out, text.data() + done, text.size() - done);
+  out = copy_padded<kPadding>(out, text.data() + done, text.size() - done);
   *out++ = '"';
   return out;
 }

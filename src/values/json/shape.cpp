@@ -51,7 +51,7 @@ void JsonShape::observe(JsonCursor& cursor, std::uint64_t base, std::size_t dept
   const char first = cursor.peek();
   if (first == '"') {
     has_string_ = true;
-    cursor.string();
+    cursor.skip_string();
   } else if (first == '{') {
     if (!unwraps_ || !observe_wrapper(cursor)) observe_object(cursor, base, depth);
   } else if (first == '[') {

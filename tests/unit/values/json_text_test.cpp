@@ -47,5 +47,42 @@ TEST(JsonText, SparseRecordsKeepTheirFieldsAndTheirGaps) {
   expect_round_trip(struct_type(std::move(fields)), records);
 }
 
+TEST(JsonText, NamesThatDifferInOneByteAreToldApartInAnyOrderAndSpelling) {
+  std::vector<Field> fields;
+  for (std::size_t length = 0; length < 34; ++length) {
+    for (const char* end : {"", "a", "b"})
+      fields.push_back({std::string(length, 'k') + end, plain_type(Kind::integer)});
+  }
+  const TypePtr type = struct_type(fields);
+  // A step that has no factor in common with the number of fields reaches each of them.
+  for (const std::size_t step : {1, 5, 101}) {
+    for (const char* member : {R"("{}":{})", R"( "{}" : {} )"}) {
+      for (const bool escapes : {false, true}) {
+        std::string text;
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+          const std::size_t field = i * step % fields.size();
+          std::string name = fields[field].name;
+          if (escapes && name.starts_with('k')) name.replace(0, 1, R"(\u006b)");
+          text += (i == 0 ? "{" : ",") + fmt::format(fmt::runtime(member), name, field);
+        }
+        ColumnBuilder builder(type);
+        const JsonDecoding decoding;
+        JsonDecoder(builder, decoding).decode_text(text + "}");
+        const Column records = std::move(builder).finish();
+        for (std::size_t field = 0; field < fields.size(); ++field)
+          ASSERT_EQ(records.children[field].at<std::int64_t>(0), field) << text;
+      }
+    }
+  }
+}
+
+TEST(JsonText, ASkippedStringHasItsEscapesChecked) {
+  for (const char* text : {R"(["\x"])", R"(["a","\n","b\ud800" ])", R"({"a":"\n","b":["c", "\u12"]})"})
+    EXPECT_THROW(parse_json(text).skip(), BadJson) << text;
+  JsonCursor cursor(R"(["a","\n","b","\\" , "\u00e9"])");
+  cursor.skip();
+  EXPECT_TRUE(cursor.at_end());
+}
+
 }  // namespace
 }  // namespace treefold
