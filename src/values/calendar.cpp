@@ -123,8 +123,8 @@ std::optional<std::int64_t> moment_value(Moment moment, const Type& type, Roundi
   return in_range ? std::optional(static_cast<std::int64_t>(value)) : std::nullopt;
 }
 
-std::optional<std::int64_t> parse_date(std::string_view text) {
-  if (text.size() != 10) return std::nullopt;
+std::int64_t detail::days_of_date(std::string_view text) {
+  if (text.size() != 10) return kNoDate;
   // "YYYY-MM-" in one word, the first byte lowest. Less the pattern, a digit is at most 9 and a dash is 0.
   constexpr std::uint64_t kPattern = 0x2D30302D30303030;
   constexpr std::uint64_t kUpToHighBit = 0x7F76767F76767676;
@@ -132,19 +132,27 @@ std::optional<std::int64_t> parse_date(std::string_view text) {
   std::uint64_t digits = 0;
   std::memcpy(&digits, text.data(), sizeof digits);
   digits ^= kPattern;
-  if (((digits | (digits + kUpToHighBit)) & kHighBits) != 0 || !is_digit(text[8]) || !is_digit(text[9]))
-    return std::nullopt;
+  if (((digits | (digits + kUpToHighBit)) & kHighBits) != 0 || !is_digit(text[8]) || !is_digit(text[9])) return kNoDate;
   const std::uint64_t pairs = (digits * 10) + (digits >> 8U);
   const auto pair_at = [&](unsigned byte) { return static_cast<unsigned>(pairs >> (8 * byte)) & 0xFFU; };
   const unsigned year = (pair_at(0) * 100) + pair_at(2);
   const unsigned month = pair_at(5);
   const auto day = static_cast<unsigned>(((text[8] - '0') * 10) + (text[9] - '0'));
-  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(year)), std::chrono::month(month),
-                                         std::chrono::day(day)};
-  // The library's test is slow, and only a leap day needs it.
-  static constexpr std::array<std::uint8_t, 12> kDays{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-  if ((month - 1 >= 12 || day - 1 >= kDays[month - 1]) && !date.ok()) return std::nullopt;
-  return std::chrono::sys_days(date).time_since_epoch().count();
+  // The library is slow to test a date and to count its days, so it is asked ahead for the usual months.
+  constexpr unsigned kFirstYear = 1900;
+  static constexpr auto kMonthStarts = [] {
+    std::array<std::int32_t, (200 * 12) + 1> starts{};
+    for (auto first = std::chrono::year(kFirstYear) / 1 / 1; std::int32_t& start : starts) {
+      start = static_cast<std::int32_t>(std::chrono::sys_days(first).time_since_epoch().count());
+      first += std::chrono::months(1);
+    }
+    return starts;
+  }();
+  const std::size_t index = ((year - kFirstYear) * 12) + month - 1;
+  if (month - 1 >= 12 || day == 0) return kNoDate;
+  if (index + 1 >= kMonthStarts.size()) return days_from_civil({year, month, day}).value_or(kNoDate);
+  const std::int64_t days = std::int64_t{kMonthStarts[index]} + day - 1;
+  return days < kMonthStarts[index + 1] ? days : kNoDate;
 }
 
 std::optional<ParsedMoment> parse_iso_moment(std::string_view text) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -43,8 +44,17 @@ Moment moment_of(std::int64_t value, const Type& type);
 // the moment and rounding is forbidden.
 std::optional<std::int64_t> moment_value(Moment moment, const Type& type, Rounding rounding);
 
+namespace detail {
+inline constexpr std::int64_t kNoDate = std::numeric_limits<std::int64_t>::min();
+// GCC returns an optional by way of memory, which takes longer than the parsing.
+std::int64_t days_of_date(std::string_view text);
+}  // namespace detail
+
 // Exactly YYYY-MM-DD.
-std::optional<std::int64_t> parse_date(std::string_view text);
+inline std::optional<std::int64_t> parse_date(std::string_view text) {
+  const std::int64_t days = detail::days_of_date(text);
+  return days == detail::kNoDate ? std::nullopt : std::optional(days);
+}
 
 struct ParsedMoment {
   Moment moment;  // in UTC where the text had an offset

@@ -38,6 +38,23 @@ bool take_exponent(std::string_view& text, Numeral& numeral) {
   return !digits.empty();
 }
 
+bool fill_numeral(Numeral& numeral, std::string_view text, NumberGrammar grammar, char point) {
+  const bool lenient = grammar == NumberGrammar::lenient;
+  if (lenient) text = trim(text);
+  numeral.negative = take(text, '-');
+  if (lenient && !numeral.negative) take(text, '+');
+  const std::string_view whole = take_digits(text);
+  const bool has_point = take(text, point);
+  if (has_point) numeral.fraction = take_digits(text);
+  if (whole.empty() && (numeral.fraction.empty() || grammar == NumberGrammar::json)) return false;
+  if (!lenient && ((whole.size() > 1 && whole.front() == '0') || (has_point && numeral.fraction.empty()))) {
+    return false;
+  }
+  if (!take_exponent(text, numeral) || !text.empty()) return false;
+  numeral.whole = whole.substr(std::min(whole.find_first_not_of('0'), whole.size()));
+  return true;
+}
+
 // A numeral's digits from the first to the last that is not 0, worth `digits` times 10^exponent.
 class Significand {
  public:
@@ -89,21 +106,11 @@ Numeral print_double(PrintedDouble& text, double value, Precision... precision) 
 
 }  // namespace
 
+// Filled in its place: a wide copy of what was just written in pieces makes the processor wait longer than the scan
+// takes.
 std::optional<Numeral> scan_numeral(std::string_view text, NumberGrammar grammar, char point) {
-  const bool lenient = grammar == NumberGrammar::lenient;
-  if (lenient) text = trim(text);
-  Numeral numeral;
-  numeral.negative = take(text, '-');
-  if (lenient && !numeral.negative) take(text, '+');
-  const std::string_view whole = take_digits(text);
-  const bool has_point = take(text, point);
-  if (has_point) numeral.fraction = take_digits(text);
-  if (whole.empty() && (numeral.fraction.empty() || grammar == NumberGrammar::json)) return std::nullopt;
-  if (!lenient && ((whole.size() > 1 && whole.front() == '0') || (has_point && numeral.fraction.empty()))) {
-    return std::nullopt;
-  }
-  if (!take_exponent(text, numeral) || !text.empty()) return std::nullopt;
-  numeral.whole = whole.substr(std::min(whole.find_first_not_of('0'), whole.size()));
+  std::optional<Numeral> numeral(std::in_place);
+  if (!fill_numeral(*numeral, text, grammar, point)) numeral.reset();
   return numeral;
 }
 

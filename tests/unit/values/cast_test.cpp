@@ -103,6 +103,17 @@ TEST(Calendar, WritesAndReadsEachDayOfFourCenturies) {
   }
 }
 
+TEST(Calendar, KnowsTheLengthOfEveryMonth) {
+  for (int year = 1896; year <= 2104; ++year) {
+    for (unsigned month = 0; month <= 13; ++month) {
+      for (const unsigned day : {0, 1, 28, 29, 30, 31, 32, 99}) {
+        const std::string text = fmt::format("{}-{:02}-{:02}", year, month, day);
+        ASSERT_EQ(parse_date(text), days_from_civil({year, month, day})) << text;
+      }
+    }
+  }
+}
+
 TEST(Calendar, RefusesAnyOtherByteInADate) {
   for (std::size_t at = 0; at < 10; ++at) {
     for (int byte = 0; byte < 256; ++byte) {
