@@ -51,15 +51,19 @@ Ranges gather_ranges(const Offset* offsets, RowSpan rows) {
   return ranges;
 }
 
+// A short text is copied as `kShort` bytes, which may reach into the next cache line.
+template <std::size_t kShort>
 Bytes gather_bytes(const char* bytes, const Ranges& ranges) {
   Bytes result(static_cast<std::size_t>(ranges.offsets.back()));
   const std::span<const Offset> starts = ranges.starts;
   const Offset* offsets = ranges.offsets.data();
   char* out = result.data();
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    if (i + kPrefetchDistance < starts.size())
+    if (i + kPrefetchDistance < starts.size()) {
       __builtin_prefetch(bytes + starts[i + kPrefetchDistance], 0, kToSecondCache);
-    out = copy_padded(out, bytes + starts[i], static_cast<std::size_t>(offsets[i + 1] - offsets[i]));
+      __builtin_prefetch(bytes + starts[i + kPrefetchDistance] + kShort - 1, 0, kToSecondCache);
+    }
+    out = copy_padded<kShort>(out, bytes + starts[i], static_cast<std::size_t>(offsets[i + 1] - offsets[i]));
   }
   return result;
 }
@@ -91,7 +95,9 @@ Column gather_rows(const Column& column, RowSpan rows, bool has_gaps) {
   } else if (column.offsets) {
     Ranges ranges = gather_ranges(column.offsets.as<Offset>(), rows);
     if (layout == Layout::bytes) {
-      result.values = gather_bytes(column.values.as<char>(), ranges);
+      constexpr Offset kCodeBytes = 10;
+      const bool are_codes = ranges.offsets.back() <= kCodeBytes * std::ssize(rows) && !result.states;
+      result.values = (are_codes ? gather_bytes<16> : gather_bytes<32>)(column.values.as<char>(), ranges);
     } else {
       result.children.push_back(gather_rows(column.elements(), element_rows(ranges), false));
     }
@@ -141,14 +147,22 @@ Vec<Offset> concatenate_offsets(const std::vector<Column>& parts, std::size_t si
   return offsets;
 }
 
-Bytes concatenate_values(const std::vector<Column>& parts) {
+// The first write to new memory costs more than the copy, so threads share even one column.
+Bytes concatenate_values(const std::vector<Column>& parts, std::size_t threads) {
+  constexpr std::size_t kBytesForThread = std::size_t{4} << 20U;
   const Layout layout = parts.front().type->layout();
   const auto bytes_of = [&](const Column& part) {
     return layout == Layout::bytes ? part.begin_of(part.size) : part.size * value_width(layout);
   };
-  Bytes values(std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus<>(), bytes_of));
-  char* out = values.data();
-  for (const Column& part : parts) out = std::copy_n(part.values.as<char>(), bytes_of(part), out);
+  std::vector<std::size_t> starts(parts.size() + 1);
+  std::transform_inclusive_scan(parts.begin(), parts.end(), starts.begin() + 1, std::plus<>(), bytes_of);
+  Bytes values(starts.back());
+  const std::size_t shares = std::max<std::size_t>(1, std::min(threads, values.size() / kBytesForThread));
+  const auto copy_share = [&](std::size_t share) {
+    for (std::size_t i = parts.size() * share / shares; i < parts.size() * (share + 1) / shares; ++i)
+      std::copy_n(parts[i].values.as<char>(), starts[i + 1] - starts[i], values.data() + starts[i]);
+  };
+  shares > 1 ? parallel_for(shares, shares, copy_share) : copy_share(0);
   return values;
 }
 
@@ -191,7 +205,7 @@ Column concatenate(std::vector<Column> parts, std::size_t threads) {
   result.states = concatenate_optional(parts, result.size, &Column::states, State::present);
   result.numbers = concatenate_optional(parts, result.size, &Column::numbers, std::int64_t{0});
   if (parts.front().offsets) result.offsets = concatenate_offsets(parts, result.size);
-  result.values = concatenate_values(parts);
+  result.values = concatenate_values(parts, threads);
   result.children.resize(parts.front().children.size());
   const std::size_t count = result.children.size();
   parallel_for(threads, count, [&](std::size_t child) {

@@ -1,6 +1,8 @@
 // Moving rows of a column that has every layout, with null and absent values at each level.
 #include "values/gather.h"
 
+#include <numeric>
+
 #include "base/strings.h"
 #include "unit/values/columns.h"
 
@@ -43,6 +45,23 @@ TEST(Concatenate, JoinsPartsWithAndWithoutGaps) {
     expect_rows(concatenate({rows_column({0}), rows_column({}), all_rows(), rows_column({4})}, threads),
                 {0, 0, 1, 2, 3, 4, 4});
   }
+}
+
+TEST(Gather, ThreadsShareALargeColumn) {
+  constexpr std::int64_t kRows = 2'000'000;
+  std::vector<Column> parts;
+  std::int64_t next = 0;
+  for (const std::int64_t size : {std::int64_t{1}, std::int64_t{0}, kRows - 8, std::int64_t{7}}) {
+    Vec<std::int64_t> values(size);
+    std::iota(values.begin(), values.end(), next);
+    next += size;
+    parts.push_back(flat_column(plain_type(Kind::integer), std::move(values)));
+  }
+  const Column joined = concatenate(std::move(parts), 3);
+  ASSERT_EQ(joined.size, kRows);
+  std::int64_t misplaced = 0;
+  for (std::int64_t row = 0; row < kRows; ++row) misplaced += joined.values.as<std::int64_t>()[row] != row ? 1 : 0;
+  EXPECT_EQ(misplaced, 0);
 }
 
 }  // namespace
