@@ -105,7 +105,9 @@ std::optional<std::size_t> find_row_of_nulls(const Batch& batch) {
 std::optional<std::size_t> find_formula(const Column& cells) {
   if (cells.type->kind != Kind::string || !holds_any(cells, '=', '@', '+', '-')) return std::nullopt;
   for (std::size_t row = 0; row < cells.size; ++row) {
-    if (is_formula(cells.text(row))) return row;
+    // Far quicker, and most texts start with a letter.
+    const std::string_view text = cells.text(row);
+    if (!text.empty() && text[0] <= '@' && is_formula(text)) return row;
   }
   return std::nullopt;
 }
