@@ -30,13 +30,14 @@ class WindowScan final : public RangeScan {
  public:
   WindowScan(const WindowStage& stage, Batch table, const Context& context)
       : RangeScan(table.size()), stage_(&stage), table_(std::move(table)) {
+    std::vector<Column> inputs;
+    for (Column& input : std::span(table_.records.children).subspan(stage.passed))
+      inputs.push_back(std::exchange(input, {.size = table_.size()}));
     try {
-      values_ = compute_window(stage.spec, std::span(table_.records.children).subspan(stage.passed), table_.size(), {},
-                               context.threads);
+      values_ = compute_window(stage.spec, std::move(inputs), table_.size(), {}, context.threads);
     } catch (const WindowFault& fault) {
       throw window_error(fault, table_, context);
     }
-    for (Column& input : std::span(table_.records.children).subspan(stage.passed)) input = {.size = table_.size()};
   }
 
  private:

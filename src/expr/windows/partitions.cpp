@@ -30,19 +30,24 @@ Rows sorted_within(const WindowSpec& spec, std::span<const Column> inputs, std::
   return sort_rows(keys, size, partitions.size() > 2 ? segment_numbers(partitions) : Rows(), threads);
 }
 
+// Marks the inputs that are needed once the rows are in their partitions.
+std::vector<bool> needed_within(const WindowSpec& spec, std::size_t inputs) {
+  std::vector<bool> is_needed(inputs);
+  for (const WindowSpec::Order& key : spec.order) is_needed[key.input] = true;
+  for (const WindowCall& call : spec.calls) {
+    for (const std::size_t input : call.args) is_needed[input] = true;
+    if (call.filter) is_needed[*call.filter] = true;
+  }
+  return is_needed;
+}
+
 // Of `rows`, which are whole partitions. Sorts them too.
 std::vector<Column> compute_task(const WindowSpec& spec, std::span<const Column> inputs, std::span<Row> rows,
                                  std::span<const Offset> partitions, std::size_t threads) {
   // The first gather misses the cache for each row, and the later ones do not.
-  std::vector<Column> own(inputs.size());
-  const auto take = [&](std::size_t input) {
-    if (!own[input].is_read()) own[input] = gather(inputs[input], rows);
-  };
-  for (const WindowSpec::Order& key : spec.order) take(key.input);
-  for (const WindowCall& call : spec.calls) {
-    std::ranges::for_each(call.args, take);
-    if (call.filter) take(*call.filter);
-  }
+  std::vector<Column> own;
+  own.reserve(inputs.size());
+  for (const Column& input : inputs) own.push_back(gather(input, rows));
   Rows order = sorted_within(spec, own, partitions, threads);
   const SortedRows sorted{partitions, [&](std::size_t input, RowRange range) {
                             return gather(own[input], RowSpan(order).subspan(range.begin, range.end - range.begin));
@@ -60,7 +65,7 @@ std::vector<Column> compute_task(const WindowSpec& spec, std::span<const Column>
 
 }  // namespace
 
-WindowValues compute_window(const WindowSpec& spec, std::span<const Column> inputs, std::size_t size, RowSpan within,
+WindowValues compute_window(const WindowSpec& spec, std::vector<Column> inputs, std::size_t size, RowSpan within,
                             std::size_t threads) {
   WindowValues values;
   if (size == 0) {
@@ -71,6 +76,11 @@ WindowValues compute_window(const WindowSpec& spec, std::span<const Column> inpu
   keys.reserve(spec.partition.size());
   for (const std::size_t input : spec.partition) keys.push_back(inputs[input]);
   Grouping grouping = group_rows(keys, size, within, threads);
+  keys.clear();
+  const std::vector<bool> is_needed = needed_within(spec, inputs.size());
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
+    if (!is_needed[input]) inputs[input] = {.size = size};
+  }
   Segments segments = segment_rows(grouping.group_of, grouping.first_rows.size(), threads);
   values.places = std::move(grouping.group_of);
 
@@ -90,6 +100,7 @@ WindowValues compute_window(const WindowSpec& spec, std::span<const Column> inpu
       values.places[rows[i]] = static_cast<Row>(first + i);
     }
   });
+  inputs.clear();
   for (std::vector<Column>& call : parts) values.sorted.push_back(concatenate(std::move(call), threads));
   return values;
 }

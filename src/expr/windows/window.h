@@ -97,7 +97,8 @@ struct WindowValues {
 };
 
 // `within`, if not empty, is one more key of the partitions, and never falls. Throws WindowFault with the row.
-WindowValues compute_window(const WindowSpec& spec, std::span<const Column> inputs, std::size_t size, RowSpan within,
+// Each input is let go once it has been used.
+WindowValues compute_window(const WindowSpec& spec, std::vector<Column> inputs, std::size_t size, RowSpan within,
                             std::size_t threads = 1);
 
 }  // namespace treefold
