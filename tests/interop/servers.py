@@ -1,6 +1,7 @@
 """Starts and stops servers, all on 127.0.0.1."""
 
 import contextlib
+import math
 import os
 import signal
 import socket
@@ -50,11 +51,15 @@ def serving(
 
 
 class Relay:
-    """Stands before a server, and goes away for good once `budget` bytes have passed in either direction."""
+    """Stands before a server, and goes away for good once `budget` bytes have passed in either direction.
 
-    def __init__(self, server_port: int, budget: int) -> None:
+    What is sent within `delay` seconds arrives in one piece.
+    """
+
+    def __init__(self, server_port: int, budget: float = math.inf, delay: float = 0) -> None:
         self.server_port = server_port
         self.budget = budget
+        self.delay = delay
         self.listener = socket.create_server((HOST, 0))
         self.port = int(self.listener.getsockname()[1])
         self.sockets = [self.listener]
@@ -81,7 +86,9 @@ class Relay:
 
     def _pass_on(self, source: socket.socket, sink: socket.socket) -> None:
         with contextlib.suppress(OSError):
-            while piece := source.recv(1 << 16):
+            while source.recv(1, socket.MSG_PEEK):
+                time.sleep(self.delay)
+                piece = source.recv(1 << 16)
                 self.budget -= len(piece)
                 if self.went_away:
                     return self.close()

@@ -173,6 +173,17 @@ def test_azure_address_with_account_and_a_token(treefold: Treefold, store: Azure
     assert "do not allow it" in message and token.split("sig=")[1] not in message
 
 
+@pytest.mark.parametrize("server", [Azure], indirect=True)
+def test_azure_refusal_arrives_together_with_100_continue(treefold: Treefold, store: Azure) -> None:
+    expiry = datetime.now(UTC) + timedelta(hours=1)
+    token = generate_container_sas(USER, store.bucket, account_key=SECRET, permission="rl", expiry=expiry)
+    with contextlib.closing(Relay(store.port, delay=0.3)) as slow:
+        connection = f"BlobEndpoint={store.endpoint(slow.port)};SharedAccessSignature={token}"
+        treefold.env["AZURE_STORAGE_CONNECTION_STRING"] = connection
+        message = treefold("convert", "-", "-o", address(store, "out.csv"), stdin='{"id":1}', exit_code=3).stderr
+    assert "do not allow it" in message
+
+
 @pytest.mark.parametrize("name", ["in.parquet", "in.ndjson"])
 def test_object_is_replaced_during_the_read(treefold: Treefold, store: Store, tmp_path: Path, name: str) -> None:
     """Before each of the run's reads in turn, the last one too, by an object of the same size."""

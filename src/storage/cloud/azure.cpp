@@ -1,6 +1,7 @@
 // Azure through the SDK of its Blob service, which also serves ADLS Gen2. Arrow's file system takes an endpoint apart,
 // needs rights to a container's root, and empties a blob as soon as it is opened for writing.
 #include <azure/core/base64.hpp>
+#include <azure/core/http/curl_transport.hpp>
 #include <azure/identity/default_azure_credential.hpp>
 #include <azure/storage/blobs/blob_container_client.hpp>
 #include <azure/storage/blobs/block_blob_client.hpp>
@@ -14,13 +15,15 @@ namespace treefold {
 namespace {
 
 namespace blobs = Azure::Storage::Blobs;
+namespace http = Azure::Core::Http;
 
 template <class Call>
 auto send_to_azure(const Call& call) {
   try {
     return call();
   } catch (const Azure::Core::RequestFailedException& failure) {
-    throw RequestFailure(static_cast<int>(failure.StatusCode), failure.ErrorCode, failure.Message);
+    throw RequestFailure(static_cast<int>(failure.StatusCode), failure.ErrorCode,
+                         failure.Message.empty() ? failure.ReasonPhrase : failure.Message);
   } catch (const Azure::Core::Credentials::AuthenticationException&) {
     throw RequestFailure(401, "AuthenticationFailed", "");
   }
@@ -58,10 +61,28 @@ class BlobUpload final : public Upload {
   std::atomic<bool> has_blocks_ = false;
 };
 
+// If the refusal of a PUT arrives together with its "100 Continue", the SDK reads the body from the wrong place, and
+// then fails or waits a minute for more. So the body is left unread: the headers hold the code and the reason too.
+class RefusalSafeTransport final : public http::HttpTransport {
+ public:
+  std::unique_ptr<http::RawResponse> Send(http::Request& request, const Azure::Core::Context& context) override {
+    std::unique_ptr<http::RawResponse> response = curl_.Send(request, context);
+    if (request.GetMethod() == http::HttpMethod::Put && response->GetStatusCode() >= http::HttpStatusCode::BadRequest) {
+      response->SetHeader("Content-Type", "text/plain");
+      response->SetBodyStream(std::make_unique<Azure::Core::IO::MemoryBodyStream>(nullptr, 0));
+    }
+    return response;
+  }
+
+ private:
+  http::CurlTransport curl_;
+};
+
 blobs::BlobContainerClient container_client(const AzureAccount& account, const std::string& name) {
   const std::string address = account.endpoint + "/" + Azure::Core::Url::Encode(name);
   blobs::BlobClientOptions options;
   options.Retry.MaxRetries = 0;
+  options.Transport.Transport = std::make_shared<RefusalSafeTransport>();
   if (!account.key.empty()) {
     return blobs::BlobContainerClient(
         address, std::make_shared<Azure::Storage::StorageSharedKeyCredential>(account.name, account.key), options);

@@ -48,7 +48,8 @@ std::string Bucket::key_of(const std::string& address) const {
 void Bucket::insist(const Errand& errand, const std::function<void()>& request) const {
   // A server that does not answer at all is likelier to be gone, or to be misspelt.
   constexpr int kTriesWithoutAnswer = 6;
-  const auto deadline = Clock::now() + errand.patience;
+  // From the first failure, since a connection that stalls takes all of the patience to fail.
+  std::optional<Clock::time_point> deadline;
   int unanswered = 0;
   for (std::chrono::milliseconds pause = 100ms;; pause = std::min<std::chrono::milliseconds>(2 * pause, 8s)) {
     try {
@@ -56,7 +57,8 @@ void Bucket::insist(const Errand& errand, const std::function<void()>& request) 
     } catch (const RequestFailure& failure) {
       const bool has_hope =
           is_busy(failure) || ((failure.status == 0 || failure.is_passing) && ++unanswered < kTriesWithoutAnswer);
-      if (!has_hope || Clock::now() >= deadline) throw explain(errand, failure);
+      if (!deadline) deadline = Clock::now() + errand.patience;
+      if (!has_hope || Clock::now() >= *deadline) throw explain(errand, failure);
     }
     back_off(pause, errand.cancel);
   }

@@ -50,7 +50,7 @@ class Bucket : public Interface {
     std::vector<ObjectInfo> entries;
     std::string next;  // empty after the last
   };
-  // What a request is for, and how long it may wait for a busy server.
+  // What a request is for, and how long after its first failure it is tried again.
   struct Errand {
     std::string_view action;
     const std::string& address;
