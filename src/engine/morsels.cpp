@@ -19,12 +19,13 @@ class MorselSize {
     if (is_fixed_) return;
     const std::size_t widening = std::clamp<std::size_t>(columns / kManyColumns, 1, kMostWidening);
     const std::size_t fitting = given * std::min(kAllocated * widening, allowed_) / std::max<std::size_t>(allocated, 1);
-    bytes_ = std::clamp<std::size_t>(fitting, 1, std::min(given * kGrowth, kMost * ((widening + 1) / 2)));
+    bytes_ = std::clamp<std::size_t>(fitting, 1, std::min(given * kGrowth, widening > 2 ? kMostIfWide : kMost));
   }
 
  private:
   static constexpr std::size_t kFirst = 1 << 10;
   static constexpr std::size_t kMost = 1 << 20;
+  static constexpr std::size_t kMostIfWide = 2 << 20;
   static constexpr std::size_t kGrowth = 2;
   static constexpr std::size_t kAllocated = 8 << 20;
   static constexpr std::size_t kManyColumns = 48;

@@ -48,19 +48,16 @@ Column with_dates_read(Column column, const TypePtr& to, SourceDates& dates) {
 
 // Binary formats have no infinity, so DuckDB stores the highest number of days or ticks, or its negative.
 std::optional<std::size_t> find_infinite_date(const Column& column) {
-  if (!column.type->is_dated()) return std::nullopt;
-  const std::int64_t highest = column.type->kind == Kind::date ? std::numeric_limits<std::int32_t>::max()
-                                                               : std::numeric_limits<std::int64_t>::max();
-  const std::span<const std::int64_t> values(column.values.as<std::int64_t>(), column.size);
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if ((values[row] == highest || values[row] == -highest) && !column.is_missing(row)) return row;
-  }
-  return std::nullopt;
+  return first_row_holding(column, std::mem_fn(&Type::is_dated), [](const Column& dates, std::size_t row) {
+    const std::int64_t highest = dates.type->kind == Kind::date ? std::numeric_limits<std::int32_t>::max()
+                                                                : std::numeric_limits<std::int64_t>::max();
+    return dates.at<std::int64_t>(row) == highest || dates.at<std::int64_t>(row) == -highest;
+  });
 }
 
 void warn_of_infinite_dates(const Batch& batch, const Reading& reading) {
   for (std::size_t field = 0; field < batch.records.children.size(); ++field) {
-    const auto row = first_row_holding(batch.records.children[field], find_infinite_date);
+    const auto row = find_infinite_date(batch.records.children[field]);
     if (!row) continue;
     reading.context.warn(
         warning("infinite-date", reading.span,

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "base/shares.h"
 #include "ops/key_table.h"
-#include "ops/shares.h"
 #include "values/gather.h"
 
 namespace treefold {

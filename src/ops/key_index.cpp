@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "base/shares.h"
 #include "ops/key_table.h"
-#include "ops/shares.h"
 #include "values/gather.h"
 
 namespace treefold {

@@ -6,9 +6,9 @@
 #include <array>
 #include <numeric>
 
+#include "base/shares.h"
 #include "ops/group.h"
 #include "ops/packing.h"
-#include "ops/shares.h"
 
 namespace treefold {
 namespace {

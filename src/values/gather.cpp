@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "base/shares.h"
 
 namespace treefold {
 namespace {
@@ -158,11 +159,10 @@ Bytes concatenate_values(const std::vector<Column>& parts, std::size_t threads) 
   std::transform_inclusive_scan(parts.begin(), parts.end(), starts.begin() + 1, std::plus<>(), bytes_of);
   Bytes values(starts.back());
   const std::size_t shares = std::max<std::size_t>(1, std::min(threads, values.size() / kBytesForThread));
-  const auto copy_share = [&](std::size_t share) {
-    for (std::size_t i = parts.size() * share / shares; i < parts.size() * (share + 1) / shares; ++i)
+  each_share(shares, parts.size(), [&](std::size_t /*share*/, std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
       std::copy_n(parts[i].values.as<char>(), starts[i + 1] - starts[i], values.data() + starts[i]);
-  };
-  shares > 1 ? parallel_for(shares, shares, copy_share) : copy_share(0);
+  });
   return values;
 }
 

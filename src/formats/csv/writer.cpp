@@ -79,7 +79,8 @@ Column as_cells(const Column& column, char delimiter) {
 }
 
 // Whether a spreadsheet would run it. It looks past leading tabs and line ends.
-bool is_formula(std::string_view text) {
+inline bool is_formula(std::string_view text) {
+  if (text.empty() || text[0] > '@') return false;  // most texts start with a letter
   while (!text.empty() && text[0] != ' ' && is_space(text[0])) text.remove_prefix(1);
   if (text.size() < 2 || (text[0] != '=' && text[0] != '@' && text[0] != '+' && text[0] != '-')) return false;
   return !scan_numeral(text, NumberGrammar::lenient);
@@ -105,9 +106,7 @@ std::optional<std::size_t> find_row_of_nulls(const Batch& batch) {
 std::optional<std::size_t> find_formula(const Column& cells) {
   if (cells.type->kind != Kind::string || !holds_any(cells, '=', '@', '+', '-')) return std::nullopt;
   for (std::size_t row = 0; row < cells.size; ++row) {
-    // Far quicker, and most texts start with a letter.
-    const std::string_view text = cells.text(row);
-    if (!text.empty() && text[0] <= '@' && is_formula(text)) return row;
+    if (is_formula(cells.text(row))) return row;
   }
   return std::nullopt;
 }

@@ -18,10 +18,9 @@ namespace {
 
 // The first row that holds a double which JSON has no number for.
 std::optional<std::size_t> find_non_finite(const Column& column) {
-  for (std::size_t row = 0; column.type->kind == Kind::real && row < column.size; ++row) {
-    if (!std::isfinite(column.at<double>(row)) && !column.is_missing(row)) return row;
-  }
-  return std::nullopt;
+  return first_row_holding(
+      column, [](const Type& type) { return type.kind == Kind::real; },
+      [](const Column& reals, std::size_t row) { return !std::isfinite(reals.at<double>(row)); });
 }
 
 // What stands around the records: in JSON around them all, and in NDJSON around each.
@@ -57,7 +56,7 @@ class RecordWriter : public Writer {
   virtual std::function<void()> encode(const Batch& batch) = 0;
 
   [[nodiscard]] JsonEncoder encoder_for(const Batch& batch) const {
-    if (const auto row = first_row_holding(batch.records, find_non_finite)) {
+    if (const auto row = find_non_finite(batch.records)) {
       writing_.context.warn(
           warning("not-a-number", writing_.span,
                   fmt::format("{} has NaN or an infinity, which JSON has no number for, so it is written as a string",

@@ -1,8 +1,8 @@
 #include "ops/tree/nodes.h"
 
+#include "base/shares.h"
 #include "ops/group.h"
 #include "ops/key_table.h"
-#include "ops/shares.h"
 #include "values/gather.h"
 
 namespace treefold::tree {
