@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "base/shares.h"
-#include "ops/key_table.h"
-#include "values/gather.h"
+#include "ops/hash_keys.h"
 
 namespace treefold {
 namespace {
@@ -63,33 +62,6 @@ Grouping group_hashed(std::size_t size, RowSpan within, const KeyAt& key_at, con
   return result;
 }
 
-// Once most keys are known, all threads look them up, and one adds the rest in their order.
-void add_in_rounds(KeyTable& table, const Column& texts, std::size_t begin, std::span<Row> numbers,
-                   std::size_t threads) {
-  constexpr std::size_t kRowsForThread = 65536;
-  for (bool are_known = false; !numbers.empty();) {
-    const std::span<Row> round = numbers.first(std::min(numbers.size(), threads * kRowsForThread));
-    const std::size_t earlier_keys = table.size();
-    if (are_known) {
-      each_share(threads, round.size(), [&](std::size_t, std::size_t first, std::size_t end) {
-        table.find(texts, begin + first, round.subspan(first, end - first));
-      });
-      Rows unknown;
-      for (std::size_t i = 0; i < round.size(); ++i) {
-        if (round[i] == kNoRow) unknown.push_back(static_cast<Row>(begin + i));
-      }
-      Rows added(unknown.size());
-      table.add(gather(texts, unknown), 0, added);
-      for (std::size_t i = 0; i < added.size(); ++i) round[unknown[i] - begin] = added[i];
-    } else {
-      table.add(texts, begin, round);
-    }
-    are_known = threads > 1 && (table.size() - earlier_keys) * 4 < round.size();
-    begin += round.size();
-    numbers = numbers.subspan(round.size());
-  }
-}
-
 // The counter of a row's segment. Rows without one share the last.
 std::size_t counter_of(Row segment, std::size_t segments) { return std::min<std::size_t>(segment, segments); }
 
@@ -130,13 +102,28 @@ Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan with
           table.add(std::span(codes).subspan(begin, numbers.size()), numbers);
         });
   }
+  if (within.empty() && size > kShortRun) {
+    KeyTable table(size);
+    Rows numbers(size);
+    add_keys(table, keys, numbers, threads);
+    Rows first_rows = first_appearances(numbers, 0, table.size());
+    return {std::move(numbers), std::move(first_rows)};
+  }
   const bool is_own_key = keys.size() == 1 && is_plain_text(keys[0]) && !keys[0].states;
-  const Column texts = is_own_key ? keys[0] : encode_keys(sort_keys, size);
+  const Column texts = is_own_key ? keys[0] : encode_compactly(keys, size);
   return group_hashed(
       size, within, [&](std::size_t row) { return texts.text(row); },
-      [&](KeyTable& table, std::size_t begin, std::span<Row> numbers) {
-        add_in_rounds(table, texts, begin, numbers, threads);
-      });
+      [&](KeyTable& table, std::size_t begin, std::span<Row> numbers) { table.add(texts, begin, numbers); });
+}
+
+Rows first_appearances(RowSpan numbers, std::size_t begin, std::size_t end) {
+  Rows rows(end - begin);
+  // Whether a number is new cannot be predicted, so each row is noted either way.
+  for (std::size_t row = 0, next = begin; next < end; ++row) {
+    rows[next - begin] = static_cast<Row>(row);
+    next += numbers[row] == next ? 1 : 0;
+  }
+  return rows;
 }
 
 Segments segment_rows(RowSpan segment_of, std::size_t segments, std::size_t threads) {

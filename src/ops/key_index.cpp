@@ -4,8 +4,7 @@
 #include <array>
 
 #include "base/shares.h"
-#include "ops/key_table.h"
-#include "values/gather.h"
+#include "ops/hash_keys.h"
 
 namespace treefold {
 namespace {
@@ -22,29 +21,6 @@ void drop_null_keys(std::span<const Column> keys, Rows& segment_of) {
       segment_of[row] = states[row] == State::present ? segment_of[row] : kNoRow;
     }
   }
-}
-
-Column key_texts(std::span<const Column> keys, std::size_t size) {
-  return keys.size() == 1 && is_plain_text(keys[0]) ? keys[0] : encode_keys(ascending(keys), size);
-}
-
-// One thread at a time adds a block of keys, while the others encode the next blocks.
-void add_texts(KeyTable& table, std::span<const Column> keys, std::size_t threads, Rows& segment_of) {
-  constexpr std::size_t kBlockRows = 8192;
-  MorselRun run(useful_threads(threads, segment_of.size()));
-  const MorselRun::Lane adding = run.add_lane();
-  std::size_t next = 0;
-  run.run([&]() -> MorselRun::Work {
-    if (next == segment_of.size()) return nullptr;
-    const std::size_t begin = std::exchange(next, std::min(next + kBlockRows, segment_of.size()));
-    return [&, begin, end = next](std::size_t morsel) {
-      std::vector<Column> block;
-      for (const Column& key : keys) block.push_back(slice(key, begin, end));
-      run.defer(adding, {morsel, true}, [&table, texts = key_texts(block, end - begin), numbers = &segment_of[begin]] {
-        table.add(texts, 0, {numbers, texts.size});
-      });
-    };
-  });
 }
 
 // Has `resolve(codes, segments)` fill `segment_of`, in blocks that stay in the cache.
@@ -71,7 +47,7 @@ void address_directly(std::span<const Code> codes, std::span<Row> segments) {
 }  // namespace
 
 struct KeyIndex::Lookup {
-  std::optional<KeyPacking> packing;  // without it, the table holds texts
+  std::optional<KeyPacking> packing;  // without it, the table holds the keys themselves
   std::optional<KeyTable> table;      // without it, codes are segments
 };
 
@@ -83,7 +59,7 @@ KeyIndex::KeyIndex(std::span<const Column> keys, std::size_t size, std::size_t t
   if (!packing || !packing->is_dense(size)) table.emplace(size);
   Rows segment_of(size);
   if (!packing) {
-    add_texts(*table, keys, threads, segment_of);
+    add_keys(*table, keys, segment_of, threads);
   } else if (table) {
     resolve_codes(*packing, keys, 1, segment_of, [&](auto codes, auto segments) { table->add(codes, segments); });
   } else {
@@ -100,7 +76,7 @@ Rows KeyIndex::find(std::span<const Column> keys, std::size_t size) const {
   const auto& [packing, table] = *lookup_;
   Rows segment_of(size);
   if (!packing) {
-    table->find(key_texts(keys, size), 0, segment_of);
+    table->find(encode_for_hashing(keys, size), 0, segment_of);
   } else if (table) {
     resolve_codes(*packing, keys, 1, segment_of, [&](auto codes, auto segments) { table->find(codes, segments); });
   } else {

@@ -171,32 +171,6 @@ Column encode_key(const SortKey& key, std::size_t size) {
 
 }  // namespace
 
-Column encode_for_hashing(std::span<const Column> keys, std::size_t size) {
-  const bool is_lone = keys.size() == 1 && keys.front().is_read();
-  const bool is_text = is_lone && keys.front().type->kind == Kind::string;
-  if (!is_text && (!is_lone || keys.front().type->layout() != Layout::int64)) return encode_keys(ascending(keys), size);
-  const Column& key = keys.front();
-  if (is_text && !key.states) return key;
-  Bytes out;
-  Vec<Offset> offsets(size + 1);
-  offsets[0] = 0;
-  for (std::size_t row = 0; row < size; ++row) {
-    if (key.is_missing(row)) {
-      out.push_back('\xFF');  // which is no UTF-8
-    } else if (is_text) {
-      append(out, key.text(row));
-    } else {
-      // Most numbers fit the 7 bytes that a KeyTable keeps in its slots.
-      const auto number = key.at<std::uint64_t>(row);
-      char* at = out.room(sizeof number);
-      std::memcpy(at, &number, sizeof number);
-      out.end_at(at + sizeof number - (number >> 56U == 0 ? 1 : 0));
-    }
-    offsets[row + 1] = static_cast<Offset>(out.size());
-  }
-  return binary_column(std::move(out), std::move(offsets));
-}
-
 Column encode_keys(std::span<const SortKey> keys, std::size_t size) {
   std::vector<Column> parts;
   std::size_t total = 0;

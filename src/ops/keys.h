@@ -17,7 +17,4 @@ struct SortKey {
 // Text goes by code point, arrays and structs by their parts in turn, and `json` by value, not by spelling.
 Column encode_keys(std::span<const SortKey> keys, std::size_t size);
 
-// As `encode_keys`, but only equal as the values are, and so shorter and quicker for a lone text or number.
-Column encode_for_hashing(std::span<const Column> keys, std::size_t size);
-
 }  // namespace treefold

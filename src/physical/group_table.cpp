@@ -1,7 +1,7 @@
 #include "physical/group_table.h"
 
 #include "ops/group.h"
-#include "ops/keys.h"
+#include "ops/hash_keys.h"
 #include "values/block.h"
 #include "values/gather.h"
 
@@ -26,11 +26,8 @@ Batch GroupTable::states_of_rows(const Aggregation& aggregation, const Batch& ro
 Rows GroupTable::find_groups(const Batch& batch, const Column& hash_keys) {
   Rows groups(batch.size(), 0);
   if (aggregation_->keys > 0) table_.add(hash_keys, 0, groups);
-  Rows first_rows;
-  for (Row row = 0; row < groups.size(); ++row) {
-    if (groups[row] == size_ + first_rows.size()) first_rows.push_back(row);
-  }
-  if (!first_rows.empty()) add_groups(batch, first_rows);
+  const std::size_t all = aggregation_->keys > 0 ? table_.size() : std::min<std::size_t>(batch.size(), 1);
+  if (all > size_) add_groups(batch, first_appearances(groups, size_, all));
   return groups;
 }
 

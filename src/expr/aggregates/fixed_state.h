@@ -65,6 +65,14 @@ class FixedAggregate final : public AggregateFunction {
       constexpr std::size_t kPrefetchDistance = 16;
       const Column& values = values_of(args);
       Own* states = states_.data();
+      if (states_.size() == 1) {
+        Own only = *states;  // so that it stays in registers
+        Segment(0, groups.size()).each_present(values, [&](std::size_t row) {
+          if (groups[row] != kNoRow) Rule::update(only, input_at(values, row));
+        });
+        *states = only;
+        return;
+      }
       Segment(0, groups.size()).each_present(values, [&](std::size_t row) {
         if (row + kPrefetchDistance < groups.size() && groups[row + kPrefetchDistance] != kNoRow) {
           __builtin_prefetch(states + groups[row + kPrefetchDistance], 1);

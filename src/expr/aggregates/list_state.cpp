@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "ops/group.h"
-#include "ops/key_table.h"
-#include "values/builder.h"
+#include "ops/hash_keys.h"
 #include "values/gather.h"
 
 namespace treefold::aggregates {
@@ -70,23 +69,14 @@ class ListStates final : public Accumulator {
 
   // The rows whose values their group has not had.
   Rows first_seen(const Column& rows, RowSpan groups) {
-    const Column values = encode_for_hashing(rows.children, rows.size);
-    ColumnBuilder keys(plain_type(Kind::binary));
-    keys.reserve(rows.size);
-    keys.text_bytes().reserve(values.all_bytes().size() + groups.size_bytes() + 1);
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      std::memcpy(keys.text_bytes().extend(sizeof(Row)), &groups[row], sizeof(Row));
-      keys.push_padded(values.text(row));
-    }
+    Vec<std::int64_t> group_numbers(groups.size());
+    std::ranges::copy(groups, group_numbers.begin());
+    std::vector<Column> keys = rows.children;
+    keys.push_back(flat_column(plain_type(Kind::integer), std::move(group_numbers)));
     Rows numbers(rows.size);
-    std::size_t next = seen_->size();
-    seen_->add(std::move(keys).finish(), 0, numbers);
-    Rows fresh;
-    for (Row row = 0; row < rows.size; ++row) {
-      if (numbers[row] == next) fresh.push_back(row);
-      next += numbers[row] == next ? 1 : 0;
-    }
-    return fresh;
+    const std::size_t known = seen_->size();
+    seen_->add(encode_compactly(keys, rows.size), 0, numbers);
+    return first_appearances(numbers, known, seen_->size());
   }
 
   TypePtr type_;

@@ -2,7 +2,7 @@
 
 #include "base/shares.h"
 #include "ops/group.h"
-#include "ops/key_table.h"
+#include "ops/hash_keys.h"
 #include "values/gather.h"
 
 namespace treefold::tree {
@@ -65,7 +65,7 @@ KeyNumbers number_texts(const Column& parents, const Column& children, std::size
     for (std::size_t i = 0; i < unknown.size(); ++i) keys.of_parents[unknown[i]] = numbers[i];
     keys.parts = {concatenate({children, strays})};
   }
-  // So far, nulls have passed for the empty text.
+  // So far, null has been a key like any other.
   blank_nulls(parents, keys.of_parents);
   blank_nulls(children, keys.of_children);
   return keys;
