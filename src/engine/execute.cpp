@@ -6,6 +6,7 @@
 #include "engine/morsels.h"
 #include "engine/numbering.h"
 #include "engine/sinks.h"
+#include "engine/spill/table_writer.h"
 #include "engine/tables.h"
 #include "formats/state.h"
 

@@ -25,8 +25,4 @@ void TargetSink::take(const Batch& batch, MorselRun::Part part) {
   });
 }
 
-void TableSink::take(const Batch& batch, MorselRun::Part part) {
-  run_->defer(lane_, part, [this, rows = writer_.prepare(batch)] { writer_.add(rows); });
-}
-
 }  // namespace treefold

@@ -1,11 +1,10 @@
-// Where a pipeline's batches end: in a target, or in a table for a later pipeline.
-// A sink's `take` is called for every part of every morsel, from any thread.
+// Gives a pipeline's batches to a target, in their order.
+// `take` is called for every part of every morsel, from any thread.
 #pragma once
 
 #include <atomic>
 
 #include "base/parallel.h"
-#include "engine/spill/table_writer.h"
 #include "formats/target.h"
 
 namespace treefold {
@@ -26,20 +25,6 @@ class TargetSink {
   MorselRun::Lane writing_;
   std::atomic<std::uint64_t> records_ = 0;
   std::uint64_t dropped_ = 0;  // the batches that a closed pipe did not take whole
-};
-
-class TableSink {
- public:
-  TableSink(TypePtr type, Workspace& workspace, MorselRun& run)
-      : writer_(std::move(type), workspace), run_(&run), lane_(run.add_lane()) {}
-
-  void take(const Batch& batch, MorselRun::Part part);
-  Table finish() { return writer_.finish(); }
-
- private:
-  TableKeeper writer_;
-  MorselRun* run_;
-  MorselRun::Lane lane_;
 };
 
 }  // namespace treefold

@@ -1,5 +1,7 @@
 #include "values/appender.h"
 
+#include "base/assert.h"
+
 namespace treefold {
 namespace {
 
@@ -19,34 +21,64 @@ Buffer finish_optional(Vec<T> all, std::size_t size) {
 
 }  // namespace
 
-void ColumnAppender::append(const Column& part) {
-  const std::size_t earlier = std::exchange(size_, size_ + part.size);
-  check_row_count(size_);
-  if (!part.is_read()) return;
-  if (!type_) type_ = part.type;
-  static_assert(State{} == State::present);
-  append_optional(states_, earlier, part.states, part.size);
-  append_optional(numbers_, earlier, part.numbers, part.size);
-  if (part.offsets) {
-    if (offsets_.empty()) offsets_.push_back(0);
-    const Offset base = offsets_.back();
-    std::ranges::transform(offsets_of(part).subspan(1), offsets_.extend(part.size),
-                           [base](Offset offset) { return base + offset; });
-  }
-  const Layout layout = type_->layout();
-  values_.append(
-      {part.values.as<char>(), layout == Layout::bytes ? part.begin_of(part.size) : part.size * value_width(layout)});
-  children_.resize(part.children.size());
-  for (std::size_t i = 0; i < children_.size(); ++i) children_[i].append(part.children[i]);
+void ColumnAppender::enqueue(const Column& part) {
+  const std::scoped_lock lock(mutex_);
+  top_.enqueue(part);
+}
+
+void ColumnAppender::copy_waiting() {
+  std::unique_lock lock(mutex_);
+  top_.copy_waiting(lock);
 }
 
 Column ColumnAppender::finish() && {
-  if (!type_) return {.size = size_};
+  copy_waiting();
+  return std::move(top_).finish();
+}
+
+void ColumnAppender::Level::enqueue(const Column& part) {
+  waiting.emplace_back(part).children.clear();
+  assert(children.empty() || children.size() == part.children.size());
+  children.resize(part.children.size());
+  for (std::size_t i = 0; i < children.size(); ++i) children[i].enqueue(part.children[i]);
+}
+
+void ColumnAppender::Level::copy_waiting(std::unique_lock<std::mutex>& lock) {
+  while (!is_copying && !waiting.empty()) {
+    std::vector<Column> parts = std::exchange(waiting, {});
+    is_copying = true;
+    lock.unlock();
+    for (Column& part : parts) append(std::exchange(part, {}));
+    lock.lock();
+    is_copying = false;
+  }
+  for (Level& child : children) child.copy_waiting(lock);
+}
+
+void ColumnAppender::Level::append(const Column& part) {
+  const std::size_t earlier = std::exchange(size, size + part.size);
+  check_row_count(size);
+  if (!part.is_read()) return;
+  if (!type) type = part.type;
+  static_assert(State{} == State::present);
+  append_optional(states, earlier, part.states, part.size);
+  append_optional(numbers, earlier, part.numbers, part.size);
+  if (part.offsets) {
+    if (offsets.empty()) offsets.push_back(0);
+    const Offset base = offsets.back();
+    std::ranges::transform(offsets_of(part).subspan(1), offsets.extend(part.size),
+                           [base](Offset offset) { return base + offset; });
+  }
+  values.append({part.values.as<char>(), own_value_bytes(part)});
+}
+
+Column ColumnAppender::Level::finish() && {
+  if (!type) return {.size = size};
   Column column{
-      .type = type_, .size = size_, .states = finish_optional(std::move(states_), size_), .values = std::move(values_)};
-  column.numbers = finish_optional(std::move(numbers_), size_);
-  if (!offsets_.empty()) column.offsets = std::move(offsets_);
-  for (ColumnAppender& child : children_) column.children.push_back(std::move(child).finish());
+      .type = type, .size = size, .states = finish_optional(std::move(states), size), .values = std::move(values)};
+  column.numbers = finish_optional(std::move(numbers), size);
+  if (!offsets.empty()) column.offsets = std::move(offsets);
+  for (Level& child : children) column.children.push_back(std::move(child).finish());
   return column;
 }
 

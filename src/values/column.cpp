@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/assert.h"
+#include "base/byte_masks.h"
 #include "base/errors.h"
 
 namespace treefold {
@@ -54,6 +55,11 @@ std::size_t value_bytes(const Column& column, std::size_t begin, std::size_t end
   if (layout == Layout::bytes) bytes += end - begin;
   for (const Column& child : column.children) bytes += value_bytes(child, begin, end);
   return bytes;
+}
+
+std::size_t count_rows(const Column& column, State state) {
+  if (!column.states) return state == State::present ? column.size : 0;
+  return count_byte({column.states.as<char>(), column.size}, static_cast<char>(state));
 }
 
 Column missing_column(const TypePtr& type, std::size_t size, State state) {

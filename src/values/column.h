@@ -95,6 +95,12 @@ decltype(auto) with_value_type(const Type& type, const Use& use) {
 // Bytes a row in `values`; 0 for the layouts that have no fixed width.
 std::size_t value_width(Layout layout);
 
+std::size_t count_rows(const Column& column, State state);
+// The size of `values` alone.
+inline std::size_t own_value_bytes(const Column& column) {
+  const Layout layout = column.type->layout();
+  return layout == Layout::bytes ? column.begin_of(column.size) : column.size * value_width(layout);
+}
 // What the values from `begin` to `end` take, with all that is nested in them.
 std::size_t value_bytes(const Column& column, std::size_t begin, std::size_t end);
 inline std::size_t value_bytes(const Column& column) { return value_bytes(column, 0, column.size); }

@@ -63,7 +63,7 @@ Batches unpacked(Blocks blocks, std::function<TypePtr()> type) {
 
 Table table_from(const Batches& rows, const TypePtr& type, Workspace& workspace) {
   TableKeeper keeper(type, workspace);
-  while (const std::optional<Batch> batch = next_of(rows)) keeper.add(keeper.prepare(*batch));
+  while (const std::optional<Batch> batch = next_of(rows)) keeper.take(*batch);
   return keeper.finish();
 }
 

@@ -148,16 +148,12 @@ class Divider {
   [[nodiscard]] Table probes(const KeyedInput& keyed, const std::vector<Piece>& pieces) const {
     Context& context = workspace_->context();
     TableKeeper writer(probe_keys_type(), *workspace_);
-    std::mutex mutex;
     for (std::size_t partition = 0; partition < pieces.size(); ++partition) {
       const Piece& piece = pieces[partition];
       const KeysOfBatch wanted = probe_keys(keyed, piece);
       MorselRun run(context.threads);
-      drain(morsels_of(piece.front(), *workspace_), run, context, [&](const Batch& batch, MorselRun::Part) {
-        Table::Part part = writer.prepare(probe_key_records(wanted(batch), partition));
-        const std::scoped_lock lock(mutex);
-        writer.add(std::move(part));
-      });
+      drain(morsels_of(piece.front(), *workspace_), run, context,
+            [&](const Batch& batch, MorselRun::Part) { writer.take(probe_key_records(wanted(batch), partition)); });
     }
     return writer.finish();
   }

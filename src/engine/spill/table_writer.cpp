@@ -52,6 +52,19 @@ AssignedParts write_scattered(const Batch& batch, const Assignment& assignment, 
 
 }  // namespace
 
+void TableKeeper::take(const Batch& batch) {
+  take(batch, [&](const std::function<void()>& step) {
+    const std::scoped_lock lock(mutex_);
+    step();
+  });
+}
+
+void TableKeeper::take(const Batch& batch, const std::function<void(std::function<void()> step)>& in_order) {
+  in_order([this, rows = prepare(batch)]() mutable { add(std::move(rows)); });
+  joined_.records.copy_waiting();
+  joined_.ordinals.copy_waiting();
+}
+
 Table::Part TableKeeper::prepare(const Batch& batch) {
   if (batch.size() == 0) return {};
   const std::size_t estimated_bytes = estimate_bytes(batch);
@@ -63,7 +76,7 @@ Table::Part TableKeeper::prepare(const Batch& batch) {
 }
 
 bool TableKeeper::can_join(const Table::Part& part) const {
-  // One thread at a time copies, which would hold up more threads than these.
+  // One thread at a time copies a field, which would hold up more threads than these.
   constexpr std::size_t kMostThreads = 4;
   // The joined buffers count for up to twice their bytes, and are copied once more if other parts follow.
   constexpr std::size_t kShareOfMemory = 16;
@@ -73,48 +86,49 @@ bool TableKeeper::can_join(const Table::Part& part) const {
 
 void TableKeeper::add(Table::Part part) {
   if (!can_join(part)) return table_.add(std::move(part));
-  joined_.records.append(part.batch->records);
-  joined_.ordinals.append(part.batch->ordinals);
+  joined_.records.enqueue(part.batch->records);
+  joined_.ordinals.enqueue(part.batch->ordinals);
   joined_.estimated_bytes += part.estimated_bytes;
   ++joined_.parts;
   part = {};
   joined_.held.reset();
   joined_.held = workspace_->hold(joined_.estimated_bytes);
+  if (!joined_.held) spills_ = true;  // another thread has taken the room
 }
 
 Table TableKeeper::finish() {
   Context& context = workspace_->context();
-  Joined joined = std::exchange(joined_, {});
   std::vector<Batch> batches;
-  if (joined.parts > 0) batches.push_back({std::move(joined.records).finish(), std::move(joined.ordinals).finish()});
+  if (joined_.parts > 0) batches.push_back({std::move(joined_.records).finish(), std::move(joined_.ordinals).finish()});
+  joined_.held.reset();
   Table table(table_.type());
   if (spills_) {
     // In blocks of the size that they had, since a block is read whole.
-    for (std::size_t i = 0; i < joined.parts; ++i) {
+    for (std::size_t i = 0; i < joined_.parts; ++i) {
       const Batch& all = batches.front();
       table.add(
-          on_disk(slice(all, all.size() * i / joined.parts, all.size() * (i + 1) / joined.parts), *context.spill));
+          on_disk(slice(all, all.size() * i / joined_.parts, all.size() * (i + 1) / joined_.parts), *context.spill));
     }
     for (const Table::Part& part : table_.parts()) table.add(part.batch ? on_disk(*part.batch, *context.spill) : part);
     table_ = Table();
     return table;
   }
   for (const Table::Part& part : table_.parts()) batches.push_back(*part.batch);
-  const std::size_t estimated_bytes = joined.estimated_bytes + std::exchange(table_, Table()).estimated_bytes();
-  joined.held.reset();
+  const std::size_t estimated_bytes = joined_.estimated_bytes + std::exchange(table_, Table()).estimated_bytes();
   table.add(in_memory(concatenate(std::move(batches), table.type(), context.threads), estimated_bytes,
                       workspace_->hold(estimated_bytes)));
   return table;
 }
 
+void TableSink::take(const Batch& batch, MorselRun::Part part) {
+  keeper_.take(batch, [&](std::function<void()> step) { run_->defer(lane_, part, std::move(step)); });
+}
+
 Table collect(const Morsels& morsels, const TypePtr& type, Workspace& workspace) {
-  TableKeeper writer(type, workspace);
   MorselRun run(workspace.context().threads);
-  const MorselRun::Lane lane = run.add_lane();
-  drain(morsels, run, workspace.context(), [&](const Batch& batch, MorselRun::Part part) {
-    run.defer(lane, part, [&writer, rows = writer.prepare(batch)] { writer.add(rows); });
-  });
-  return writer.finish();
+  TableSink sink(type, workspace, run);
+  drain(morsels, run, workspace.context(), std::bind_front(&TableSink::take, &sink));
+  return sink.finish();
 }
 
 void scatter_batch(const Batch& batch, const Assignment& assignment, std::size_t partitions,
@@ -124,7 +138,7 @@ void scatter_batch(const Batch& batch, const Assignment& assignment, std::size_t
   for (std::size_t partition = 0; partition < partitions; ++partition) {
     const RowSpan rows(segments.rows.data() + segments.offsets[partition],
                        segments.rows.data() + segments.offsets[partition + 1]);
-    if (!rows.empty()) take(partition, {gather(batch.records, rows), gather(batch.ordinals, rows)});
+    if (!rows.empty()) take(partition, gather(batch, rows));
   }
 }
 

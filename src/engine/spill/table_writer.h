@@ -1,6 +1,7 @@
 // Makes tables: from batches as they come, or by scattering out the rows of another.
 #pragma once
 
+#include "base/parallel.h"
 #include "engine/spill/table.h"
 #include "values/appender.h"
 
@@ -11,10 +12,10 @@ class TableKeeper {
  public:
   TableKeeper(TypePtr type, Workspace& workspace) : workspace_(&workspace), table_(std::move(type)) {}
 
-  // From any thread.
-  Table::Part prepare(const Batch& batch);
-  // From one thread at a time.
-  void add(Table::Part part);
+  // From any thread. `in_order(step)` must run the steps one at a time, in the order that the batches are to have.
+  void take(const Batch& batch, const std::function<void(std::function<void()> step)>& in_order);
+  // In the order of the calls.
+  void take(const Batch& batch);
   Table finish();
 
  private:
@@ -27,12 +28,30 @@ class TableKeeper {
     std::shared_ptr<const void> held;
   };
 
+  Table::Part prepare(const Batch& batch);
   [[nodiscard]] bool can_join(const Table::Part& part) const;
+  void add(Table::Part part);
 
   Workspace* workspace_;
+  std::mutex mutex_;
   Joined joined_;
   Table table_;  // the others
   std::atomic<bool> spills_ = false;
+};
+
+// Keeps every part of every morsel of a run, in their order.
+class TableSink {
+ public:
+  TableSink(TypePtr type, Workspace& workspace, MorselRun& run)
+      : keeper_(std::move(type), workspace), run_(&run), lane_(run.add_lane()) {}
+
+  void take(const Batch& batch, MorselRun::Part part);
+  Table finish() { return keeper_.finish(); }
+
+ private:
+  TableKeeper keeper_;
+  MorselRun* run_;
+  MorselRun::Lane lane_;
 };
 
 // All that the morsels give, in order.
