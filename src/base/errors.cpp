@@ -51,8 +51,8 @@ Error data_error(std::string code, std::string message, const Span& span) {
   return make_error(Fault::data, std::move(code), span, std::move(message));
 }
 
-Error resource_error(std::string code, std::string message) {
-  return make_error(Fault::resource, std::move(code), {}, std::move(message));
+Error resource_error(std::string code, std::string message, const Span& span) {
+  return make_error(Fault::resource, std::move(code), span, std::move(message));
 }
 
 Error system_error(std::string_view action, std::string_view path) {
@@ -68,9 +68,7 @@ Error unknown_name_error(std::string code, const Span& span, std::string message
   std::vector<std::string> nearest = nearest_names(name, known);
   if (!nearest.empty()) return error.with_candidates(std::move(nearest));
   if (known.empty()) return error;
-  return error.with_hint(fmt::format("the choices are {}{}",
-                                     join(known.first(std::min(known.size(), kMostListed)), ", "),
-                                     known.size() > kMostListed ? ", ..." : ""));
+  return error.with_hint("the choices are " + list_first(known, kMostListed));
 }
 
 Diagnostic warning(std::string code, const Span& span, std::string message, std::string hint) {

@@ -15,7 +15,7 @@ namespace treefold {
 
 Error mapping_error(std::string code, const Span& span, std::string message);
 Error data_error(std::string code, std::string message, const Span& span = {});
-Error resource_error(std::string code, std::string message);
+Error resource_error(std::string code, std::string message, const Span& span = {});
 // "cannot <action> <path>: <the system's reason>", from errno.
 Error system_error(std::string_view action, std::string_view path);
 // `message`, with the nearest of the `known` names or else a list of them.

@@ -131,6 +131,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+std::string list_first(std::span<const std::string> names, std::size_t most) {
+  return join(names.first(std::min(names.size(), most)), ", ") + (names.size() > most ? ", ..." : "");
+}
+
 std::string enclose(std::string_view text, char quote) {
   std::string result(1, quote);
   for (const char c : text) result.append(c == quote ? 2 : 1, c);

@@ -51,6 +51,8 @@ std::string percent_decoded(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+// Up to `most` of them between commas, and "..." for any others.
+std::string list_first(std::span<const std::string> names, std::size_t most);
 // Between `quote`s, with any inside doubled.
 std::string enclose(std::string_view text, char quote);
 

@@ -1,4 +1,4 @@
-// Numbers in 7 bits a byte, the lowest first, as Snappy, Thrift and Protocol Buffers have them.
+// Numbers in 7 bits a byte, the lowest first, as Avro, Snappy, Thrift and Protocol Buffers have them.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,15 @@
 #include <string_view>
 
 namespace treefold {
+
+inline constexpr std::size_t kLongestVarint = 10;
+
+template <class Out>
+Out put_varint(Out out, std::uint64_t number) {
+  for (; number >= 0x80U; number >>= 7U) *out++ = static_cast<char>(number | 0x80U);
+  *out++ = static_cast<char>(number);
+  return out;
+}
 
 // Removes one from the front. Nothing if it does not end within `bits`.
 inline std::optional<std::uint64_t> take_varint(std::string_view& bytes, unsigned bits) {

@@ -90,12 +90,12 @@ class Sifter {
     const std::size_t step = (batch.size() + kSlices - 1) / kSlices;
     for (std::size_t begin = 0; begin < batch.size(); begin += step) {
       const std::size_t end = std::min(begin + step, batch.size());
-      sift({slice(batch.records, begin, end), slice(batch.ordinals, begin, end)});
+      sift(slice(batch, begin, end));
     }
   }
 
   Batch finish(const Batch& whole) && {
-    if (records_.empty()) sift({slice(whole.records, 0, 0), slice(whole.ordinals, 0, 0)});
+    if (records_.empty()) sift(slice(whole, 0, 0));
     if (records_.size() == 1) return {std::move(records_.front()), std::move(ordinals_.front())};
     return {concatenate(std::move(records_)), concatenate(std::move(ordinals_))};
   }

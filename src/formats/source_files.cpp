@@ -56,11 +56,11 @@ void leave_out_own_files(FoundFiles& found, const SourceSpec& spec, const Text& 
     return true;
   });
   if (!found.paths.empty() || may_be_empty(spec)) return;
-  throw Error(Fault::resource, {{.code = "no-file",
-                                 .message = fmt::format("{} stands for no file but {}, which this run writes",
-                                                        written.value, files.own_files.back()),
-                                 .span = written.span.place(),
-                                 .hint = "write to another folder; to replace an input, name it without a wildcard"}});
+  throw resource_error(
+      "no-file",
+      fmt::format("{} stands for no file but {}, which this run writes", written.value, files.own_files.back()),
+      written.span)
+      .with_hint("write to another folder; to replace an input, name it without a wildcard");
 }
 
 FoundFiles find_data_files(const Text& written, const SourceSpec& spec, SourceFiles& files) {

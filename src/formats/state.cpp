@@ -42,10 +42,7 @@ RunState::RunState(const Text& path, bool recalls, Context& context) : path_(pat
 
 void RunState::recall(const Span& span) {
   const auto refusal = [&](std::string_view what, std::string hint) {
-    return Error(Fault::resource, {{.code = "bad-state",
-                                    .message = fmt::format("{} {}", path_, what),
-                                    .span = span.place(),
-                                    .hint = std::move(hint)}});
+    return resource_error("bad-state", fmt::format("{} {}", path_, what), span).with_hint(std::move(hint));
   };
   std::ifstream file(path_);
   if (!file) throw system_error("read", path_);

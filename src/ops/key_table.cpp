@@ -5,6 +5,9 @@
 
 #include <array>
 
+#include "base/byte_masks.h"
+#include "base/short_text.h"
+
 namespace treefold {
 namespace {
 
@@ -20,40 +23,14 @@ constexpr std::uint32_t kNumberTail = (kLongestInline + 2) << kTagShift;
 constexpr std::uint32_t kNullTail = (kLongestInline + 3) << kTagShift;
 constexpr std::uint32_t kApart = std::uint32_t{1} << kHashBits;
 
-// Texts up to this long are filled up with zeros, so that no branch depends on their length.
-using Words = std::array<std::uint64_t, 4>;
-
-[[gnu::always_inline]] inline Words zero_filled(std::string_view text) {
-  static_assert(sizeof(Words) <= kPadding);
-  static constexpr std::array<Words, 2> kOnesThenZeros{Words{~0ULL, ~0ULL, ~0ULL, ~0ULL}};
-  const char* mask = reinterpret_cast<const char*>(&kOnesThenZeros) + sizeof(Words) - text.size();
-  const auto word_at = [&](std::size_t at) {
-    std::uint64_t word = 0;
-    std::uint64_t kept = 0;
-    std::memcpy(&word, text.data() + (at * sizeof word), sizeof word);
-    std::memcpy(&kept, mask + (at * sizeof word), sizeof word);
-    return word & kept;
-  };
-  return {word_at(0), word_at(1), word_at(2), word_at(3)};
-}
-
-// The halves of 128-bit products, folded. The constants are the first digits of some square roots' fractions.
-[[gnu::always_inline]] inline std::uint32_t hash_words(const Words& words) {
-  const auto mix = [](std::uint64_t a, std::uint64_t b) {
-    return static_cast<std::uint64_t>((UInt128{a} * b) >> 64U) ^ (a * b);
-  };
-  const std::uint64_t mixed = mix(words[0] ^ 0x6A09E667F3BCC908, words[1] ^ 0xBB67AE8584CAA73B) +
-                              mix(words[2] ^ 0x3C6EF372FE94F82B, words[3] ^ 0xA54FF53A5F1D36F1);
+// The constants are the first digits of some square roots' fractions.
+[[gnu::always_inline]] inline std::uint32_t hash_words(const ShortText& words) {
+  const std::uint64_t mixed = mix_words(words[0] ^ 0x6A09E667F3BCC908, words[1] ^ 0xBB67AE8584CAA73B) +
+                              mix_words(words[2] ^ 0x3C6EF372FE94F82B, words[3] ^ 0xA54FF53A5F1D36F1);
   return static_cast<std::uint32_t>((mixed * 0x510E527FADE682D1) >> (64 - kHashBits));
 }
 
 std::size_t home_of(std::uint32_t hash, std::size_t slots) { return (hash * slots) >> kHashBits; }
-
-// Calls `visit(i)` for each set bit, from the lowest.
-template <class Visit>
-void each_bit(std::uint64_t mask, const Visit& visit) {
-  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
-}
 
 }  // namespace
 
@@ -111,13 +88,13 @@ class KeyTable::Block {
   }
 
   [[gnu::always_inline]] void set_text(std::size_t i, std::string_view text) {
-    if (text.size() > sizeof(Words)) {
+    if (text.size() > sizeof(ShortText)) {
       words[i] = 0;
       hashes[i] = static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()) >> (64 - kHashBits));
       tails[i] = kApart | hashes[i];
       return;
     }
-    Words filled = zero_filled(text);
+    ShortText filled = zero_filled(text);
     filled[1] ^= (text.size() + 1) << kTagShift;
     words[i] = filled[0];
     hashes[i] = hash_words(filled);
@@ -132,9 +109,8 @@ class KeyTable::Block {
 KeyTable::KeyTable(std::size_t rows) : slots_(std::bit_ceil(std::min((2 * rows) + 2, kMostFirstSlots)), Slot{}) {}
 
 inline std::string_view KeyTable::long_text(const Slot& slot) const {
-  std::size_t length = 0;
-  std::memcpy(&length, long_texts_.data() + slot.word, sizeof length);
-  return {long_texts_.data() + slot.word + sizeof length, length};
+  const char* stored = long_texts_.data() + slot.word;
+  return {stored + sizeof(std::uint64_t), word_at(stored)};
 }
 
 // Gives a mask of the keys that are not at their homes. Which they are cannot be predicted, so no branch asks.
@@ -158,9 +134,10 @@ std::uint64_t KeyTable::find_at_homes(const Block& block, Row* numbers) const {
     __builtin_prefetch(long_texts_.data() + (slot.word * has_hash));
   }
   others &= ~to_compare;
-  each_bit(to_compare, [&](std::size_t i) {
+  while (to_compare != 0) {
+    const std::size_t i = take_lowest_bit(to_compare);
     if (long_text(home(i)) != block.text(i)) others |= std::uint64_t{1} << i;
-  });
+  }
   return others;
 }
 
@@ -181,7 +158,7 @@ inline Row KeyTable::add(const Block& block, std::size_t key) {
   const auto number = static_cast<Row>(size_++);
   slot = {block.words[key], block.tails[key], number};
   if (block.is_long(key)) {
-    const std::size_t length = block.text(key).size();
+    const std::uint64_t length = block.text(key).size();
     slot.word = long_texts_.size();
     std::memcpy(long_texts_.extend(sizeof length), &length, sizeof length);
     copy_padded(long_texts_.extend(length), block.text(key).data(), length);
@@ -207,15 +184,20 @@ void KeyTable::add(const Keys& keys, std::span<Row> numbers) {
   if (numbers.size() >= 2 * kMostFirstSlots) reserve(kMostFirstSlots);
   for (std::size_t first = 0; first < numbers.size(); first += kBlock) {
     const Block block(keys, first, numbers.size());
-    each_bit(find_at_homes(block, &numbers[first]), [&](std::size_t i) { numbers[first + i] = add(block, i); });
+    for (std::uint64_t others = find_at_homes(block, &numbers[first]); others != 0;) {
+      const std::size_t i = take_lowest_bit(others);
+      numbers[first + i] = add(block, i);
+    }
   }
 }
 
 void KeyTable::find(const Keys& keys, std::span<Row> numbers) const {
   for (std::size_t first = 0; first < numbers.size(); first += kBlock) {
     const Block block(keys, first, numbers.size());
-    each_bit(find_at_homes(block, &numbers[first]),
-             [&](std::size_t i) { numbers[first + i] = slots_[locate(block, i)].number; });
+    for (std::uint64_t others = find_at_homes(block, &numbers[first]); others != 0;) {
+      const std::size_t i = take_lowest_bit(others);
+      numbers[first + i] = slots_[locate(block, i)].number;
+    }
   }
 }
 

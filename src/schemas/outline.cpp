@@ -55,8 +55,8 @@ std::vector<std::string> SchemaShape::names() const {
 std::string brief_member_list(std::span<const SchemaMember> members) {
   constexpr std::size_t kMostShown = 12;
   std::vector<std::string> names;
-  for (const SchemaMember& member : members.first(std::min(members.size(), kMostShown))) names.push_back(member.name);
-  return join(names, ", ") + (members.size() > kMostShown ? ", ..." : "");
+  for (const SchemaMember& member : members) names.push_back(member.name);
+  return list_first(names, kMostShown);
 }
 
 const SchemaNode& open_node() {

@@ -22,10 +22,8 @@ Error with_changed_targets(const Error& error, std::span<const std::string> chan
   constexpr std::size_t kMostListed = 10;
   std::vector<Diagnostic> diagnostics = error.diagnostics();
   diagnostics.push_back({.code = "partly-written",
-                         .message = fmt::format("{} had been written, and could not be taken back: {}{}",
-                                                counted(changed.size(), "target"),
-                                                join(changed.first(std::min(changed.size(), kMostListed)), ", "),
-                                                changed.size() > kMostListed ? ", ..." : ""),
+                         .message = fmt::format("{} had been written, and could not be taken back: {}",
+                                                counted(changed.size(), "target"), list_first(changed, kMostListed)),
                          .hint = "the other targets are as they were; another run would append its records again"});
   return {error.fault(), std::move(diagnostics)};
 }

@@ -17,11 +17,7 @@ namespace treefold {
 namespace {
 
 Error not_found(const Text& path, std::string message, std::vector<std::string> candidates = {}) {
-  return {Fault::resource,
-          {Diagnostic{.code = "no-file",
-                      .message = std::move(message),
-                      .span = path.span.place(),
-                      .candidates = std::move(candidates)}}};
+  return resource_error("no-file", std::move(message), path.span).with_candidates(std::move(candidates));
 }
 
 std::vector<std::string> near_files(FileSystem& file_system, const std::filesystem::path& path) {

@@ -19,11 +19,9 @@ struct Header {
 
 Header header_of(const Column& column) {
   if (!column.is_read()) return {.size = column.size};
-  const Layout layout = column.type->layout();
   Header header{column.size,
                 column.children.size(),
-                {column.size * sizeof(State), (column.size + 1) * sizeof(Offset),
-                 layout == Layout::bytes ? column.all_bytes().size() : column.size * value_width(layout),
+                {column.size * sizeof(State), (column.size + 1) * sizeof(Offset), own_value_bytes(column),
                  column.size * sizeof(std::int64_t)}};
   for (std::size_t i = 0; i < kBuffers.size(); ++i) {
     if (!(column.*kBuffers[i])) header.bytes[i] = kNone;

@@ -151,12 +151,8 @@ Vec<Offset> concatenate_offsets(const std::vector<Column>& parts, std::size_t si
 // The first write to new memory costs more than the copy, so threads share even one column.
 Bytes concatenate_values(const std::vector<Column>& parts, std::size_t threads) {
   constexpr std::size_t kBytesForThread = std::size_t{4} << 20U;
-  const Layout layout = parts.front().type->layout();
-  const auto bytes_of = [&](const Column& part) {
-    return layout == Layout::bytes ? part.begin_of(part.size) : part.size * value_width(layout);
-  };
   std::vector<std::size_t> starts(parts.size() + 1);
-  std::transform_inclusive_scan(parts.begin(), parts.end(), starts.begin() + 1, std::plus<>(), bytes_of);
+  std::transform_inclusive_scan(parts.begin(), parts.end(), starts.begin() + 1, std::plus<>(), own_value_bytes);
   Bytes values(starts.back());
   const std::size_t shares = std::max<std::size_t>(1, std::min(threads, values.size() / kBytesForThread));
   each_share(shares, parts.size(), [&](std::size_t /*share*/, std::size_t begin, std::size_t end) {

@@ -71,13 +71,15 @@ class Significand {
     const auto i = static_cast<std::size_t>(index);
     return (i < head_.size() ? head_[i] : tail_[i - head_.size()]) - '0';
   }
-  [[nodiscard]] bool operator==(const Significand& other) const {
-    if (count() != other.count() || exponent_ != other.exponent_) return false;
-    for (std::ptrdiff_t i = 0; i < count(); ++i) {
-      if (digit(i) != other.digit(i)) return false;
+  // Neither is zero.
+  [[nodiscard]] std::strong_ordering operator<=>(const Significand& other) const {
+    if (const auto place = exponent_ + count() <=> other.exponent_ + other.count(); std::is_neq(place)) return place;
+    for (std::ptrdiff_t i = 0; i < std::min(count(), other.count()); ++i) {
+      if (digit(i) != other.digit(i)) return digit(i) <=> other.digit(i);
     }
-    return true;
+    return count() <=> other.count();
   }
+  [[nodiscard]] bool operator==(const Significand& other) const { return std::is_eq(*this <=> other); }
   [[nodiscard]] std::string text() const { return fmt::format("{}{}e{}", head_, tail_, exponent_); }
 
  private:
@@ -158,6 +160,37 @@ std::string canonical_numeral(const Numeral& numeral) {
   const Significand significand(numeral);
   if (significand.count() == 0) return "0";
   return (numeral.negative ? "-" : "") + significand.text();
+}
+
+std::strong_ordering compare_numerals(const Numeral& a, const Numeral& b) {
+  const Significand x(a);
+  const Significand y(b);
+  const auto sign_of = [](const Significand& digits, bool negative) {
+    return digits.count() == 0 ? 0 : negative ? -1 : 1;
+  };
+  const int sign = sign_of(x, a.negative);
+  if (sign == 0 || sign != sign_of(y, b.negative)) return sign <=> sign_of(y, b.negative);
+  return sign < 0 ? y <=> x : x <=> y;
+}
+
+bool is_whole_numeral(const Numeral& numeral) {
+  const Significand significand(numeral);
+  return significand.count() == 0 || significand.exponent() >= 0;
+}
+
+bool is_multiple_of(const Numeral& numeral, const Numeral& divisor) {
+  constexpr std::ptrdiff_t kEnoughZeros = 64;  // for all the twos and fives in 18 digits
+  const Significand number(numeral);
+  const Significand unit(divisor);
+  if (number.count() == 0) return true;
+  if (number.exponent() < unit.exponent()) return false;
+  std::uint64_t modulus = 0;
+  for (std::ptrdiff_t i = 0; i < unit.count(); ++i) modulus = (modulus * 10) + unit.digit(i);
+  const std::ptrdiff_t digits = number.count() + std::min(number.exponent() - unit.exponent(), kEnoughZeros);
+  std::uint64_t rest = 0;
+  for (std::ptrdiff_t i = 0; i < digits; ++i)
+    rest = ((rest * 10) + (i < number.count() ? number.digit(i) : 0)) % modulus;
+  return rest == 0;
 }
 
 std::optional<Int128> rescale(Int128 digits, int places, Rounding rounding) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <compare>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -47,6 +48,11 @@ double numeral_double(const Numeral& numeral);
 bool double_holds(const Numeral& numeral);
 // One spelling for all numerals of one value.
 std::string canonical_numeral(const Numeral& numeral);
+// Exactly, however many digits they have.
+std::strong_ordering compare_numerals(const Numeral& a, const Numeral& b);
+bool is_whole_numeral(const Numeral& numeral);
+// `divisor` is above zero, and has at most 18 digits that count.
+bool is_multiple_of(const Numeral& numeral, const Numeral& divisor);
 
 // Moves the point of `digits` by `places` to the right. Empty as for `numeral_digits`.
 std::optional<Int128> rescale(Int128 digits, int places, Rounding rounding);

@@ -1,7 +1,5 @@
 #include "values/size_hints.h"
 
-#include "base/byte_masks.h"
-
 namespace treefold {
 
 void SizeHints::learn(const Column& records, std::size_t input_bytes) {
@@ -9,8 +7,7 @@ void SizeHints::learn(const Column& records, std::size_t input_bytes) {
   const auto add = [&](const auto& self, const Column& column) -> void {
     if (!column.is_read()) return;
     // A field that no row has gets no buffers of its own.
-    const bool is_unused =
-        column.states && count_byte({column.states.as<char>(), column.size}, static_cast<char>(State::present)) == 0;
+    const bool is_unused = column.states && count_rows(column, State::present) == 0;
     const bool is_text = column.type->layout() == Layout::bytes;
     sizes.push_back({is_unused ? 0 : column.size, is_text ? column.all_bytes().size() : 0});
     for (const Column& child : column.children) self(self, child);

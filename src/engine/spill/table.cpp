@@ -45,7 +45,7 @@ Batch Table::load(const Part& part) const {
     std::string_view block = view(bytes);
     whole = read_block(block, type_);
   }
-  return {slice(whole.records, part.begin, part.end), slice(whole.ordinals, part.begin, part.end)};
+  return slice(whole, part.begin, part.end);
 }
 
 Batch Table::load(std::size_t threads) const {

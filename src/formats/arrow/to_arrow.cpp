@@ -4,7 +4,6 @@
 #include <arrow/buffer.h>
 #include <arrow/util/bitmap_generate.h>
 
-#include "base/byte_masks.h"
 #include "base/errors.h"
 #include "formats/arrow/bridge.h"
 #include "formats/arrow/status.h"
@@ -66,9 +65,7 @@ std::shared_ptr<arrow::ArrayData> nulls(const std::shared_ptr<arrow::DataType>& 
 
 std::shared_ptr<arrow::ArrayData> array_data(const Column& column, const std::shared_ptr<arrow::DataType>& type) {
   if (column.type->kind == Kind::null) return nulls(type, column.size);
-  const std::size_t present =
-      column.states ? count_byte({column.states.as<char>(), column.size}, static_cast<char>(State::present))
-                    : column.size;
+  const std::size_t present = count_rows(column, State::present);
   arrow::BufferVector buffers{present == column.size ? nullptr
                                                      : bitmap(column.states.as<State>(), column.size, State::present)};
   if (column.offsets) buffers.push_back(narrow_offsets(column));

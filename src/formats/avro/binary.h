@@ -3,12 +3,11 @@
 
 #include <cstdint>
 
+#include "base/varint.h"
 #include "base/vec.h"
 #include "formats/typed/typed_reader.h"
 
 namespace treefold {
-
-inline constexpr std::size_t kLongestAvroLong = 10;
 
 struct AvroEndsEarly : DamagedFile {
   AvroEndsEarly() : DamagedFile("a value goes on past the end") {}
@@ -89,11 +88,8 @@ class AvroCursor {
 };
 
 inline void write_avro_long(Bytes& out, std::int64_t value) {
-  char* at = out.room(kLongestAvroLong);
-  std::uint64_t bits = (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
-  for (; bits >= 0x80; bits >>= 7U) *at++ = static_cast<char>(bits | 0x80U);
-  *at++ = static_cast<char>(bits);
-  out.end_at(at);
+  const std::uint64_t zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
+  out.end_at(put_varint(out.room(kLongestVarint), zigzag));
 }
 
 inline void write_avro_bytes(Bytes& out, std::string_view bytes) {

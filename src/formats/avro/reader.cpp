@@ -152,11 +152,11 @@ class AvroFile final : public TypedFile {
   Piece next_blocks(std::size_t bytes) {
     const std::uint64_t start = offset_;
     const auto window =
-        std::make_shared<Bytes>(read_range(*input_, start, (bytes / decoding_->growth) + (2 * kLongestAvroLong)));
+        std::make_shared<Bytes>(read_range(*input_, start, (bytes / decoding_->growth) + (2 * kLongestVarint)));
     std::vector<Block> blocks{block_at(view(*window))};
     std::size_t rows = blocks.front().rows;
     offset_ = blocks.front().end();
-    while (offset_ - start + (2 * kLongestAvroLong) <= window->size() && rows < bytes / sizeof(Offset)) {
+    while (offset_ - start + (2 * kLongestVarint) <= window->size() && rows < bytes / sizeof(Offset)) {
       const Block block = block_at(view(*window).substr(offset_ - start));
       if (block.end() - start > window->size()) break;
       blocks.push_back(block);

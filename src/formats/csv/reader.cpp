@@ -198,7 +198,7 @@ class CsvReader final : public TextReader {
         good.push_back(row);
       }
     }
-    batch = {gather(batch.records, good), gather(batch.ordinals, good)};
+    batch = gather(batch, good);
   }
 
   CsvOptions options_;

@@ -111,11 +111,9 @@ Error no_such_table(const Text& table, const std::string& database, std::span<co
 }
 
 Error table_exists(const Text& table, const std::string& database) {
-  return {Fault::resource,
-          {{.code = "table-exists",
-            .message = fmt::format("{} already has a table {}", database, excerpt(table.value)),
-            .span = table.span.place(),
-            .hint = "set `mode` to replace, truncate, append or upsert"}}};
+  return resource_error("table-exists", fmt::format("{} already has a table {}", database, excerpt(table.value)),
+                        table.span)
+      .with_hint("set `mode` to replace, truncate, append or upsert");
 }
 
 Diagnostic dropped_rows_warning(const Text& table, std::uint64_t rows, std::string_view what) {

@@ -49,8 +49,8 @@ std::vector<ProtoField> proto_fields(std::string_view message) {
 
 std::string proto_number(std::uint64_t number, std::uint64_t value) {
   std::string bytes(1, static_cast<char>(number << 3U));
-  for (; value >= 0x80U; value >>= 7U) bytes += static_cast<char>(value | 0x80U);
-  return bytes + static_cast<char>(value);
+  put_varint(std::back_inserter(bytes), value);
+  return bytes;
 }
 
 std::vector<ProtoField> proto_fields(std::span<const ProtoField> holder, std::uint64_t number) {

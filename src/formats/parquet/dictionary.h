@@ -9,6 +9,8 @@
 
 #include "values/column.h"
 
+#include "base/short_text.h"
+
 namespace treefold {
 
 // T is a column's value type. Texts are not copied, and lie in padded memory. Doubles are equal if their bits are.
@@ -37,31 +39,20 @@ class ChunkDictionary {
   static constexpr Index kFree = kMostEntries;
   static constexpr bool kIsText = std::is_same_v<T, std::string_view>;
 
-  // A number, or a short text with zeros behind it. These are hashed and compared without a branch on their length.
-  using Words = std::array<std::uint64_t, kIsText ? 4 : 2>;
+  using Words = std::conditional_t<kIsText, ShortText, std::array<std::uint64_t, 2>>;
 
   static Words words_of(const T& value) {
     Words words{};
     if constexpr (kIsText) {
-      static constexpr std::array<std::uint64_t, 8> kOnesThenZeros = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
-      const char* mask = reinterpret_cast<const char*>(kOnesThenZeros.data()) + sizeof words - value.size();
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < words.size(); ++i) words[i] = word_in(value.data(), i) & word_in(mask, i);
+      words = zero_filled(value);
     } else {
       std::memcpy(words.data(), &value, sizeof value);
     }
     return words;
   }
 
-  static std::uint64_t word_in(const char* bytes, std::size_t index) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes + (index * sizeof word), sizeof word);
-    return word;
-  }
-
   static std::uint64_t mixed(std::uint64_t a, std::uint64_t b) {
-    const auto product = static_cast<unsigned __int128>(a ^ 0x2D358DCCAA6C78A5U) * (b ^ 0x9E3779B97F4A7C15U);
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+    return mix_words(a ^ 0x2D358DCCAA6C78A5U, b ^ 0x9E3779B97F4A7C15U);
   }
 
   template <class Equals>

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "base/byte_masks.h"
 #include "base/errors.h"
 #include "formats/arrow/input.h"
 #include "formats/typed/foreign_values.h"
@@ -187,8 +186,7 @@ class TypedPageValues final : public PageValues {
   }
 
   Column take(Column shape) override {
-    const auto present = static_cast<char>(State::present);
-    if (waiting_.size() != (shape.states ? count_byte({shape.states.as<char>(), shape.size}, present) : shape.size)) {
+    if (waiting_.size() != count_rows(shape, State::present)) {
       throw DamagedFile("the columns of a nested field do not agree");
     }
     if (shape.type->kind != Kind::null) return waiting_.take(std::move(shape));

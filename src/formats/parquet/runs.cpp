@@ -3,18 +3,15 @@
 #include <array>
 #include <bit>
 
+#include "base/short_text.h"
+#include "base/varint.h"
+
 namespace treefold {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t kGroup = 8;
-
-std::uint64_t word_at(const void* bytes) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
 
 // How many numbers equal the first.
 template <class T>
@@ -52,9 +49,7 @@ void pack_group(const T* group, unsigned width, char* out) {
 }
 
 void append_header(std::size_t count, bool is_packed, Bytes& out) {
-  std::size_t header = (2 * count) + (is_packed ? 1 : 0);
-  for (; header >= 0x80; header >>= 7U) out.push_back(static_cast<char>(header | 0x80U));
-  out.push_back(static_cast<char>(header));
+  out.end_at(put_varint(out.room(kLongestVarint), (2 * count) + (is_packed ? 1 : 0)));
 }
 
 template <class T>

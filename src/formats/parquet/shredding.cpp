@@ -24,9 +24,7 @@ struct Depth {
 };
 
 std::size_t count_present(const Column& column) {
-  if (column.type->kind == Kind::null) return 0;
-  if (!column.states) return column.size;
-  return count_byte({column.states.as<char>(), column.size}, static_cast<char>(State::present));
+  return column.type->kind == Kind::null ? 0 : count_rows(column, State::present);
 }
 
 // Ends the way at `level` where `column` is missing. A slot that ended earlier has a lower level, and keeps it.

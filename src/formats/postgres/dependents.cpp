@@ -48,11 +48,9 @@ constexpr const char* kWriteBoth = "write that table in the same run, with the s
 void refuse_for_any(std::span<const std::string> reasons, std::string_view action, const Text& table,
                     std::string hint) {
   if (reasons.empty()) return;
-  throw Error(Fault::resource,
-              {{.code = "table-in-use",
-                .message = fmt::format("cannot {} the table {}: {}", action, table.value, reasons.front()),
-                .span = table.span.place(),
-                .hint = std::move(hint)}});
+  throw resource_error("table-in-use", fmt::format("cannot {} the table {}: {}", action, table.value, reasons.front()),
+                       table.span)
+      .with_hint(std::move(hint));
 }
 
 std::string oid_array(std::span<const std::string> oids) { return "{" + join(oids, ",") + "}"; }

@@ -103,8 +103,7 @@ class Sqlite final : public Database {
 
   [[nodiscard]] std::unique_ptr<Cursor> select(const Selection& selection, Context& context) const override {
     if (std::error_code missing; !std::filesystem::is_regular_file(file_, missing)) {
-      throw Error(Fault::resource,
-                  {{.code = "no-file", .message = "there is no file " + file_.string(), .span = span_.place()}});
+      throw resource_error("no-file", "there is no file " + file_.string(), span_);
     }
     std::call_once(has_readers_, [&] { readers_ = sqlite::Readers::of(identity(), context); });
     return std::make_unique<SqliteCursor>(readers_->borrow(name()), selection);

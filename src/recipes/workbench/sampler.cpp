@@ -28,7 +28,7 @@ Batch rows_looked_up(const KeyedInput& keyed, const std::vector<Batch>& inputs, 
     const Row row = build.rows[i];
     if (kept.empty() || kept.back() != row) kept.push_back(row);
   }
-  return {gather(all.records, kept), gather(all.ordinals, kept)};
+  return gather(all, kept);
 }
 
 }  // namespace

@@ -5,25 +5,6 @@
 #include <map>
 
 namespace treefold {
-namespace {
-
-// The number is `digits` times ten to the `exponent`, and `digits` has no zero at either end.
-struct Scientific {
-  explicit Scientific(const Numeral& numeral)
-      : exponent(std::int64_t{numeral.exponent} - std::ssize(numeral.fraction)) {
-    digits.append(numeral.whole).append(numeral.fraction);
-    digits.erase(0, digits.find_first_not_of('0'));
-    for (; digits.ends_with('0'); ++exponent) digits.pop_back();
-    sign = numeral.negative ? -1 : 1;
-    if (digits.empty()) exponent = sign = 0;
-  }
-
-  std::string digits;
-  std::int64_t exponent;
-  int sign = 0;
-};
-
-}  // namespace
 
 std::optional<Json> JsonTree::Value::find(std::string_view key) const {
   std::optional<Json> found;
@@ -77,41 +58,11 @@ void JsonTree::add(JsonCursor& cursor, std::size_t key_begin, std::size_t depth)
   nodes_[index] = node;
 }
 
-std::strong_ordering compare_numerals(const Numeral& a, const Numeral& b) {
-  const Scientific x(a);
-  const Scientific y(b);
-  if (x.sign != y.sign) return x.sign <=> y.sign;
-  const auto size = [](const Scientific& number) {
-    return std::pair(number.exponent + std::ssize(number.digits), std::string_view(number.digits));
-  };
-  return x.sign < 0 ? size(y) <=> size(x) : size(x) <=> size(y);
-}
-
-bool is_whole_numeral(const Numeral& numeral) {
-  return (numeral.fraction.empty() && numeral.exponent == 0) || Scientific(numeral).exponent >= 0;
-}
-
-bool is_multiple_of(const Numeral& numeral, const Numeral& divisor) {
-  constexpr std::int64_t kEnoughZeros = 64;  // for all the twos and fives in 18 digits
-  const Scientific number(numeral);
-  const Scientific unit(divisor);
-  if (number.sign == 0) return true;
-  if (number.exponent < unit.exponent) return false;
-  const std::uint64_t modulus = std::stoull(unit.digits);
-  std::uint64_t rest = 0;
-  for (const char digit : number.digits + std::string(std::min(number.exponent - unit.exponent, kEnoughZeros), '0')) {
-    rest = ((rest * 10) + static_cast<std::uint64_t>(digit - '0')) % modulus;
-  }
-  return rest == 0;
-}
-
 std::string json_identity(Json value) {
   std::string text;
   switch (value.is()) {
-    case JsonTree::Is::number: {
-      const Scientific number(value.numeral());
-      return fmt::format("{}#{}e{};", number.sign, number.digits, number.exponent);
-    }
+    case JsonTree::Is::number:
+      return "#" + canonical_numeral(value.numeral()) + ";";
     case JsonTree::Is::string:
       return fmt::format("s{}:{}", value.text().size(), value.text());
     case JsonTree::Is::array:

@@ -72,12 +72,6 @@ class JsonTree {
 
 using Json = JsonTree::Value;
 
-// Exactly, however many digits they have.
-std::strong_ordering compare_numerals(const Numeral& a, const Numeral& b);
-bool is_whole_numeral(const Numeral& numeral);
-// `divisor` is above zero, and has at most 18 digits that count.
-bool is_multiple_of(const Numeral& numeral, const Numeral& divisor);
-
 // The same text for values that JSON Schema takes for equal.
 std::string json_identity(Json value);
 

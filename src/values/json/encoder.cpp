@@ -75,11 +75,6 @@ char* write_without_nulls(char* out, std::string_view json) {
   return out;
 }
 
-std::size_t count_rows(const Column& column, State state) {
-  if (!column.states) return state == State::present ? column.size : 0;
-  return count_byte({column.states.as<char>(), column.size}, static_cast<char>(state));
-}
-
 }  // namespace
 
 JsonEncoder::JsonEncoder(const Column& column, bool omit_nulls)
