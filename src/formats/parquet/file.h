@@ -53,6 +53,7 @@ class ParquetFile {
   ~ParquetFile();
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_remote() const { return remote_ != nullptr; }
   [[nodiscard]] const TypePtr& type() const { return type_; }
   [[nodiscard]] const parquet::FileMetaData& metadata() const { return *metadata_; }
   [[nodiscard]] parquet::ParquetFileReader& pages() const;

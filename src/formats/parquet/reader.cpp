@@ -69,7 +69,7 @@ class ParquetPieces final : public TypedFile {
     while (chosen_.size() + later_.size() < count && seen_groups_ < file.metadata().num_row_groups()) {
       const int index = seen_groups_++;
       const auto rows = static_cast<std::uint64_t>(file.metadata().RowGroup(index)->num_rows());
-      if (rows > 0 && may_hold(filter_, [&](std::size_t field) { return bounds_in(file, index, field); })) {
+      if (rows > 0 && may_hold_in(filter_, file, index)) {
         const std::uint64_t budget =
             std::min<std::uint64_t>(prefetch_bytes_, memory_limit() / kMemoryForPrefetch / (count + 1));
         chosen_.push_back({index, seen_rows_, file.prefetch(index, selection_->fields, budget)});

@@ -1,13 +1,12 @@
-// What a row group's statistics say of a column.
+// What a row group's statistics and Bloom filters say of its records.
 #pragma once
 
-#include <optional>
-
 #include "formats/parquet/file.h"
+#include "values/scan_request.h"
 
 namespace treefold {
 
-// As BoundsOf, for a top-level field.
-std::optional<Column> bounds_in(const ParquetFile& file, int row_group, std::size_t field);
+// False only if none of them can pass. For one thread at a time.
+bool may_hold_in(const Predicate& filter, const ParquetFile& file, int row_group);
 
 }  // namespace treefold
