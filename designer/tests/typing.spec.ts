@@ -84,6 +84,10 @@ test("edits and drafts outlast a reload", async ({ designer, folder, page }) => 
   await designer.rename("key");
   await designer.output("second").click();
   await designer.option("Name").fill("lab");
+  // As when the window loses the focus.
+  await designer.option("Name").dispatchEvent("focusout");
+  await designer.settled();
+  await expect(designer.output("second")).toBeVisible();
   await page.reload();
   await expect(designer.option("Name")).toBeFocused();
   await page.keyboard.press("End");

@@ -7,7 +7,7 @@ interface Props extends Omit<ComponentProps<"input">, "onChange" | "ref"> {
   onChange: (value: string) => void;
 }
 
-/** A text that counts only once it is whole, as a name or a path does: on Enter, or when it is left in any way. */
+/** A text that counts only once it is whole, as a name or a path does: on Enter, or when the focus moves on. */
 export function DraftInput({ label, value, onChange, ...rest }: Props) {
   const { drafts } = useDesign().store;
   const id = useId();
@@ -24,7 +24,10 @@ export function DraftInput({ label, value, onChange, ...rest }: Props) {
       data-draft={draft?.isSent === false ? draft.text : undefined}
       value={draft?.text ?? value}
       onChange={(event) => drafts.type(id, event.target.value)}
-      onBlur={() => void drafts.commit(id)}
+      onBlur={({ target }) => {
+        // It stays the active element when another window, or the browser's own prompt, takes the focus.
+        if (document.activeElement !== target) void drafts.commit(id);
+      }}
       onKeyDown={(event) => {
         const { key, nativeEvent } = event;
         if (nativeEvent.isComposing) return;
