@@ -153,6 +153,8 @@ export class Drafts {
     if (!draft) return;
     this.waiting = this.waiting.filter((other) => other !== draft);
     this.type(id, draft.text);
+    // A key may be pressed before it is drawn again.
+    input.element.value = draft.text;
     input.element.focus();
   }
 }
