@@ -9,6 +9,11 @@ namespace treefold {
 
 inline constexpr std::size_t kLongestVarint = 10;
 
+// So that a number near zero has few bits, whatever its sign.
+inline std::uint64_t zigzag(std::int64_t number) {
+  return (static_cast<std::uint64_t>(number) << 1U) ^ (number < 0 ? ~std::uint64_t{0} : 0);
+}
+
 template <class Out>
 Out put_varint(Out out, std::uint64_t number) {
   for (; number >= 0x80U; number >>= 7U) *out++ = static_cast<char>(number | 0x80U);

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <stdexcept>
 
+#include "ops/group.h"
 #include "values/batch.h"
 #include "values/gather.h"
 
@@ -47,11 +48,7 @@ RowMap RowMap::at(const RowMap& picks) const {
   return rows;
 }
 
-Column RowMap::as_key() const {
-  Vec<std::int64_t> numbers(size_);
-  for (std::size_t row = 0; row < size_; ++row) numbers[row] = (*this)[row];
-  return flat_column(plain_type(Kind::integer), std::move(numbers));
-}
+Column RowMap::as_key() const { return key_of_rows(listed().span()); }
 
 Binding Binding::of(Column column) {
   const std::size_t size = column.size;

@@ -116,6 +116,12 @@ Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan with
       [&](KeyTable& table, std::size_t begin, std::span<Row> numbers) { table.add(texts, begin, numbers); });
 }
 
+Column key_of_rows(RowSpan numbers) {
+  Vec<std::int64_t> key(numbers.size());
+  std::ranges::copy(numbers, key.begin());
+  return flat_column(plain_type(Kind::integer), std::move(key));
+}
+
 Rows first_appearances(RowSpan numbers, std::size_t begin, std::size_t end) {
   Rows rows(end - begin);
   // Whether a number is new cannot be predicted, so each row is noted either way.

@@ -17,6 +17,9 @@ struct Grouping {
 // which never falls from one row to the next: so each parent's groups stay together.
 Grouping group_rows(std::span<const Column> keys, std::size_t size, RowSpan within = {}, std::size_t threads = 1);
 
+// The numbers as an integer column, to group or match by.
+Column key_of_rows(RowSpan numbers);
+
 // For numbers in order of first appearance: the row in which each first stands, for those from `begin` to `end`.
 Rows first_appearances(RowSpan numbers, std::size_t begin, std::size_t end);
 

@@ -2,6 +2,7 @@
 #include "ops/hash_keys.h"
 
 #include "base/shares.h"
+#include "base/varint.h"
 #include "values/gather.h"
 
 namespace treefold {
@@ -32,10 +33,9 @@ class KeyPart {
   char* put(char* out, std::size_t row) const {
     if (column_.is_missing(row)) return put_length_and_word(out, kNoValue, 0);
     if (!column_.offsets) {
-      const auto number = column_.at<std::int64_t>(row);
-      const std::uint64_t zigzag = (static_cast<std::uint64_t>(number) << 1U) ^ (number < 0 ? ~0ULL : 0);
-      const auto length = static_cast<unsigned char>((std::bit_width(zigzag | 1U) + 7) / 8);
-      return put_length_and_word(out, length, zigzag) + length;
+      const std::uint64_t word = zigzag(column_.at<std::int64_t>(row));
+      const auto length = static_cast<unsigned char>((std::bit_width(word | 1U) + 7) / 8);
+      return put_length_and_word(out, length, word) + length;
     }
     const std::string_view text = column_.text(row);
     if (text.size() >= kLengthFollows && !is_encoded_) {

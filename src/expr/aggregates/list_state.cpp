@@ -69,10 +69,8 @@ class ListStates final : public Accumulator {
 
   // The rows whose values their group has not had.
   Rows first_seen(const Column& rows, RowSpan groups) {
-    Vec<std::int64_t> group_numbers(groups.size());
-    std::ranges::copy(groups, group_numbers.begin());
     std::vector<Column> keys = rows.children;
-    keys.push_back(flat_column(plain_type(Kind::integer), std::move(group_numbers)));
+    keys.push_back(key_of_rows(groups));
     Rows numbers(rows.size);
     const std::size_t known = seen_->size();
     seen_->add(encode_compactly(keys, rows.size), 0, numbers);

@@ -88,8 +88,7 @@ class AvroCursor {
 };
 
 inline void write_avro_long(Bytes& out, std::int64_t value) {
-  const std::uint64_t zigzag = (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
-  out.end_at(put_varint(out.room(kLongestVarint), zigzag));
+  out.end_at(put_varint(out.room(kLongestVarint), zigzag(value)));
 }
 
 inline void write_avro_bytes(Bytes& out, std::string_view bytes) {

@@ -106,8 +106,9 @@ Predicate sifted(const Predicate& filter, const ParquetFile& file, int row_group
     if (test.comparison != Comparison::equal || !leaf || !same_type(type, *test.value.type)) return test;
     const parquet::ColumnDescriptor& column = *file.metadata().schema()->Column(*leaf);
     if (!is_hashed_alike(column, type)) return test;
+    const bool was_asked = blooms.contains(*leaf);
     std::unique_ptr<parquet::BloomFilter>& bloom = blooms[*leaf];
-    if (!bloom) bloom = file.pages().GetBloomFilterReader().RowGroup(row_group)->GetColumnBloomFilter(*leaf);
+    if (!was_asked) bloom = file.pages().GetBloomFilterReader().RowGroup(row_group)->GetColumnBloomFilter(*leaf);
     return !bloom || may_contain(*bloom, column, test.value) ? test : Predicate::never();
   });
 }

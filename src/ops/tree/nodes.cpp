@@ -45,9 +45,8 @@ KeyNumbers number_texts(const Column& parents, const Column& children, std::size
   table.reserve(rows);
   const auto add = [&](const Column& texts, std::span<Row> numbers, std::size_t first_place) {
     table.add(texts, 0, numbers);
-    for (std::size_t row = 0; row < texts.size; ++row) {
-      if (numbers[row] == keys.places.size()) keys.places.push_back(static_cast<Row>(first_place + row));
-    }
+    for (const Row row : first_appearances(numbers, keys.places.size(), table.size()))
+      keys.places.push_back(static_cast<Row>(first_place + row));
   };
   add(children, keys.of_children, 0);
   each_share(useful_threads(threads, rows), rows, [&](std::size_t, std::size_t begin, std::size_t end) {
