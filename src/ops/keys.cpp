@@ -126,6 +126,9 @@ Column encode_text(const SortKey& key, std::size_t size) {
   const Column& column = key.column;
   if (column.type->kind == Kind::json) {
     return encode_rows(key, size, [&](Bytes& out, std::size_t row) {
+      // Numbers that are compared exactly come as `json`, and a cursor costs more than their key.
+      if (const auto number = scan_numeral(column.text(row), NumberGrammar::json))
+        return append_json_number(out, *number);
       JsonCursor cursor(column.text(row));
       append_json(out, cursor);
     });

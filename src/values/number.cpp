@@ -1,6 +1,7 @@
 #include "values/number.h"
 
 #include <fast_float/fast_float.h>
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -80,7 +81,7 @@ class Significand {
     return count() <=> other.count();
   }
   [[nodiscard]] bool operator==(const Significand& other) const { return std::is_eq(*this <=> other); }
-  [[nodiscard]] std::string text() const { return fmt::format("{}{}e{}", head_, tail_, exponent_); }
+  [[nodiscard]] std::string text() const { return fmt::format(FMT_COMPILE("{}{}e{}"), head_, tail_, exponent_); }
 
  private:
   std::string_view head_;
@@ -104,6 +105,24 @@ template <class... Precision>
 Numeral print_double(PrintedDouble& text, double value, Precision... precision) {
   const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific, precision...).ptr;
   return scan_numeral({text.data(), end}, NumberGrammar::json).value_or(Numeral{});
+}
+
+// What `double_digits` gives, by arithmetic. Empty where that is too near to a tie or to a whole number to be sure.
+std::optional<Int128> clear_double_digits(double value, int scale, Rounding rounding) {
+  // Below this, no two decimals with these places are the same double.
+  constexpr double kMostDigits = 1e14;
+  // Four times as far as the product can lie from the printed digits.
+  constexpr double kRelativeError = 0x1p-50;
+  if (scale < 0 || scale > kNarrowPrecision) return std::nullopt;
+  const auto unit = static_cast<double>(static_cast<std::int64_t>(power_of_ten(scale)));
+  const double scaled = std::abs(value) * unit;
+  if (scaled >= kMostDigits) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(scaled);
+  const double rest = scaled - static_cast<double>(whole);
+  const std::int64_t nearest = whole + (rest > 0.5 ? 1 : 0);
+  if (static_cast<double>(nearest) / unit == std::abs(value)) return value < 0 ? -nearest : nearest;
+  if (std::min({rest, std::abs(rest - 0.5), 1 - rest}) <= scaled * kRelativeError) return std::nullopt;
+  return round_cut(whole, value < 0, rest > 0.5, rounding);
 }
 
 }  // namespace
@@ -210,6 +229,7 @@ std::optional<Int128> rescale(Int128 digits, int places, Rounding rounding) {
 
 std::optional<Int128> double_digits(double value, int scale, Rounding rounding) {
   if (!std::isfinite(value)) return std::nullopt;
+  if (const auto digits = clear_double_digits(value, scale, rounding)) return digits;
   PrintedDouble text{};
   return numeral_digits(print_double(text, value), scale, rounding);
 }

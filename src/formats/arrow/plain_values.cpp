@@ -13,6 +13,7 @@
 #include "base/errors.h"
 #include "formats/arrow/lent_buffer.h"
 #include "formats/arrow/status.h"
+#include "formats/typed/floats.h"
 #include "formats/typed/foreign_values.h"
 #include "values/calendar.h"
 #include "values/parse.h"

@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "formats/avro/plain_values.h"
+#include "formats/typed/floats.h"
 #include "formats/typed/foreign_types.h"
-#include "formats/typed/foreign_values.h"
 #include "values/json/encoder.h"
 #include "values/print.h"
 #include "values/type_text.h"

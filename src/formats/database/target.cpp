@@ -7,7 +7,7 @@
 #include "formats/database/tables.h"
 #include "formats/database/target_plan.h"
 #include "formats/target_path.h"
-#include "formats/typed/foreign_values.h"
+#include "formats/typed/floats.h"
 #include "values/cast.h"
 #include "values/number.h"
 #include "values/print.h"

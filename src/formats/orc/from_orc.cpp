@@ -2,6 +2,7 @@
 #include <orc/Type.hh>
 
 #include "formats/orc/bridge.h"
+#include "formats/typed/floats.h"
 #include "formats/typed/foreign_types.h"
 #include "formats/typed/foreign_values.h"
 #include "formats/typed/typed_reader.h"

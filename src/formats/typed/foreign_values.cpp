@@ -2,8 +2,6 @@
 
 #include <simdjson.h>
 
-#include <charconv>
-
 #include "base/strings.h"
 #include "values/parse.h"
 #include "values/print.h"
@@ -26,14 +24,6 @@ void check_utf8(const Column& column) {
 }
 
 }  // namespace
-
-double float_as_double(float value) {
-  std::array<char, kLongestScalar> text{};
-  const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr;
-  double read = 0;
-  std::from_chars(text.data(), end, read);
-  return read;
-}
 
 std::string uuid_text(std::string_view bytes) {
   std::string text;

@@ -9,8 +9,6 @@
 
 namespace treefold {
 
-// The double that prints as `value` does.
-double float_as_double(float value);
 std::string uuid_text(std::string_view bytes);
 // As ISO 8601 spells it: P1M2DT3.5S.
 std::string interval_text(std::int64_t months, std::int64_t days, std::int64_t nanos);

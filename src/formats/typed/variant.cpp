@@ -8,6 +8,7 @@
 #include "base/errors.h"
 #include "base/limits.h"
 #include "base/strings.h"
+#include "formats/typed/floats.h"
 #include "formats/typed/foreign_values.h"
 #include "formats/typed/typed_reader.h"
 #include "values/json/encoder.h"

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <limits>
 #include <random>
 
@@ -49,6 +50,23 @@ TEST(Number, TextAndDigitsRoundAlike) {
     EXPECT_EQ(shown(numeral_digits(numeral(text), 2, rounding)), expected) << text;
     EXPECT_EQ(shown(rescale(*numeral_digits(numeral(text), 6, forbid), -4, rounding)), expected) << text;
     EXPECT_EQ(shown(double_digits(std::stod(text), 2, rounding)), expected) << text;
+  }
+}
+
+TEST(Number, DoublesRoundAsTheyPrint) {
+  std::mt19937_64 random(7);
+  for (int i = 0; i < 20'000; ++i) {
+    // Short decimals are whole or ties at some scale, and their neighbours only just miss that.
+    const auto digits = static_cast<std::int64_t>(random()) >> (random() % 64);
+    const double plain = decimal_to_double(digits, static_cast<int>(random() % 20));
+    const int scale = static_cast<int>(random() % 22) - 2;
+    for (const double value : {plain, std::nextafter(plain, 1e300), std::nextafter(plain, -1e300)}) {
+      const std::string text = printed(write_double, value);
+      for (const Rounding rounding : {forbid, half_away, toward_zero, down, up}) {
+        ASSERT_EQ(double_digits(value, scale, rounding), numeral_digits(numeral(text), scale, rounding))
+            << text << " to " << scale << " places";
+      }
+    }
   }
 }
 
