@@ -104,6 +104,7 @@ Column cast_json(const Column& column, const TypePtr& to, CastMode mode, RowFaul
   JsonDecoder decoder(builder, decoding);
   return convert_rows(column, builder, mode, faults, [&](std::size_t row) {
     const std::string_view text = column.text(row);
+    if (mode == CastMode::or_null && !may_spell(value_text(column, row), *to)) return builder.push_missing();
     const bool is_container = text.starts_with('{') || text.starts_with('[');
     if (to->is_nested() || (is_container && (to->kind != Kind::string || mode == CastMode::exact))) {
       decoder.decode_text(text);
@@ -126,6 +127,8 @@ Column cast_through_text(const Column& column, const TypePtr& to, CastMode mode,
     }
     if (to->kind == Kind::binary) {
       builder.push(column.text(row));
+    } else if (is_bytes && mode == CastMode::or_null && !may_spell(column.text(row), *to)) {
+      builder.push_missing();
     } else if (is_bytes) {
       push_parsed(builder, column.text(row), rounding_of(mode));
     } else {

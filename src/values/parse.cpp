@@ -13,9 +13,13 @@
 namespace treefold {
 namespace {
 
-void push_boolean(ColumnBuilder& builder, std::string_view text) {
+std::optional<bool> parse_word_or_bit(std::string_view text) {
   const std::string_view word = trim(text);
-  const auto value = word == "0" || word == "1" ? word == "1" : parse_boolean(word);
+  return word == "0" || word == "1" ? word == "1" : parse_boolean(word);
+}
+
+void push_boolean(ColumnBuilder& builder, std::string_view text) {
+  const auto value = parse_word_or_bit(text);
   if (!value) throw BadValue(fmt::format("{} is neither true nor false", excerpt(text)));
   builder.push(*value);
 }
@@ -79,6 +83,14 @@ std::optional<bool> parse_boolean(std::string_view text) {
   if (text.size() == 4 && equal_ignoring_case(text, "true")) return true;
   if (text.size() == 5 && equal_ignoring_case(text, "false")) return false;
   return std::nullopt;
+}
+
+bool may_spell(std::string_view text, const Type& type) {
+  if (type.is_number()) {
+    return scan_numeral(text, NumberGrammar::lenient) || (type.kind == Kind::real && parse_special_double(text));
+  }
+  if (type.is_temporal()) return parse_iso_moment(text).has_value();
+  return type.kind != Kind::boolean || parse_word_or_bit(text).has_value();
 }
 
 void push_parsed(ColumnBuilder& builder, std::string_view text, Rounding rounding, char point) {

@@ -11,6 +11,9 @@ namespace treefold {
 // `true` or `false`, in any letter case.
 std::optional<bool> parse_boolean(std::string_view text);
 
+// False where `push_parsed` is sure to throw, which takes a hundred times as long.
+bool may_spell(std::string_view text, const Type& type);
+
 // Adds the value that `text` spells in the builder's type, or throws BadValue and adds nothing. Binary is
 // base64, and nested values are JSON.
 void push_parsed(ColumnBuilder& builder, std::string_view text, Rounding rounding, char point = '.');
