@@ -34,11 +34,9 @@ class RowOrder {
   }
   [[nodiscard]] std::uint64_t word(Row row, std::size_t depth) const {
     if (!encoded_.is_read()) return codes_[row];
-    const std::string_view key = encoded_.text(row);
-    std::uint64_t bytes = 0;
-    std::memcpy(&bytes, key.data() + depth, sizeof bytes);
-    if (const std::size_t left = key.size() - depth; left < sizeof bytes) bytes &= (std::uint64_t{1} << (8 * left)) - 1;
-    return __builtin_bswap64(bytes);
+    std::string_view key = encoded_.text(row);
+    key.remove_prefix(depth);
+    return leading_word(key);
   }
   [[nodiscard]] bool is_before(Row a, Row b) const {
     if (run_of(a) != run_of(b)) return a < b;

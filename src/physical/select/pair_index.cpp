@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <compare>
 #include <deque>
 #include <ranges>
 
@@ -30,6 +31,7 @@ class RangeIndex final : public PairIndex {
     rows_ = sort_rows(key_at(bounds.front(), matches.rows), size, segment_numbers(offsets_));
     for (Row& row : rows_) row = matches.rows[row];
     for (const RangeBound& bound : bounds) keys_.push_back(encode_keys(key_at(bound, rows_), size));
+    for (Row at = 0; at < size; ++at) words_.push_back(leading_word(keys_[0].text(at)));
     if (bounds.size() == 1) return;
     leaves_ = std::bit_ceil(size);
     least_ = Rows(2 * leaves_, kNoRow);
@@ -75,14 +77,24 @@ class RangeIndex final : public PairIndex {
     std::sort(found.end() - (end - begin), found.end());
   }
 
+  [[nodiscard]] std::strong_ordering compare_first(std::size_t at, std::string_view key) const {
+    const std::uint64_t word = leading_word(key);
+    return words_[at] != word ? words_[at] <=> word : keys_[0].text(at) <=> key;
+  }
+
   // The first place whose first key is not below `key`, and the first whose key is above it.
   [[nodiscard]] std::size_t reaching(std::size_t begin, std::size_t end, std::string_view key) const {
-    return *std::ranges::partition_point(std::views::iota(begin, end + 1),
-                                         [&](std::size_t at) { return at < end && keys_[0].text(at) < key; });
+    // It is near the end, unless many rows have one key.
+    std::size_t back = 1;
+    while (back < end - begin && std::is_gteq(compare_first(end - back, key))) back *= 2;
+    return *std::ranges::partition_point(
+        std::views::iota(end - std::min(back, end - begin), end + 1),
+        [&](std::size_t at) { return at < end && std::is_lt(compare_first(at, key)); });
   }
   [[nodiscard]] std::size_t past(std::size_t begin, std::size_t end, std::string_view key) const {
-    return *std::ranges::partition_point(std::views::iota(begin, end + 1),
-                                         [&](std::size_t at) { return at < end && keys_[0].text(at) <= key; });
+    return *std::ranges::partition_point(std::views::iota(begin, end + 1), [&](std::size_t at) {
+      return at < end && std::is_lteq(compare_first(at, key));
+    });
   }
 
   // Of the run that passes the bound. Its last rows may equal `key`, and so fail a strict one.
@@ -108,6 +120,7 @@ class RangeIndex final : public PairIndex {
   std::span<const Offset> offsets_;
   Rows rows_;
   std::vector<Column> keys_;  // for each bound, in the order of `rows_`
+  Vec<std::uint64_t> words_;  // that lead the first bound's keys, so that a search seldom reads those
   std::size_t leaves_ = 0;
   Rows least_;  // node n is above 2n and 2n + 1
 };
