@@ -41,9 +41,12 @@ Copying copying_of(const Binding& values, std::size_t begin, std::size_t end) {
 bool is_bulky(const Binding& values) {
   const Column& column = *values.column;
   if (values.rows.is_identity() || value_width(column.type->layout()) != 0) return false;
+  // Rows that rise, as those of a filter or a branch do, are each copied once.
+  const RowSpan picked = values.rows.span();
+  if (std::ranges::adjacent_find(picked, std::greater_equal()) == picked.end()) return false;
   const std::size_t all = value_bytes(column);
-  const std::size_t rows = values.rows.size();
-  return all * rows > kMostCopiedBytes && copying_of(values, 0, rows).bytes > std::max(kMostCopiedBytes, 2 * all);
+  return all * picked.size() > kMostCopiedBytes &&
+         copying_of(values, 0, picked.size()).bytes > std::max(kMostCopiedBytes, 2 * all);
 }
 
 std::string reason_of(const BadValue& bad) {

@@ -15,6 +15,7 @@
 
 #include <optional>
 #include <tuple>
+#include <unordered_map>
 
 #include "expr/call_site.h"
 #include "expr/functions/kernel.h"
@@ -53,13 +54,19 @@ class Parameter {
 
  private:
   void prepare(std::string_view text) {
-    prepared_ = std::make_shared<const T>(text);
-    text_ = text;
+    constexpr std::size_t kMostKnown = 1024;
+    std::string own(text);
+    const auto known = known_.find(own);
+    prepared_ = known != known_.end() ? known->second : std::make_shared<const T>(text);
+    if (known == known_.end() && !text_.empty() && known_.size() < kMostKnown) known_.emplace(own, prepared_);
+    text_ = std::move(own);
   }
 
   std::size_t arg_;
   std::string text_;
   std::shared_ptr<const T> prepared_;
+  // Under a join, the same patterns come round again for each row.
+  std::unordered_map<std::string, std::shared_ptr<const T>> known_;
 };
 
 template <class T, class... Choices>
@@ -135,7 +142,7 @@ ExprPtr bind_parameters(CallSite& call, const TypePtr& type, const Push& push) {
     return std::tuple<Parameter<std::decay_t<Params>>...>{Parameter<std::decay_t<Params>>(call, Args)...};
   }(std::index_sequence_for<Params...>());
   return call.finish(type, [bound, type, push](const Call& in) {
-    auto parameters = bound;  // each thread remembers its own last pattern
+    auto parameters = bound;  // each thread remembers its own patterns
     return build_rows(type, in, [&](ColumnBuilder& out, std::size_t row) {
       std::apply([&](auto&... parameter) { push(out, parameter.read(in, row)...); }, parameters);
     });

@@ -35,23 +35,24 @@ class LikePattern {
   explicit LikePattern(View escape_and_pattern) {
     const View escape = escape_and_pattern.substr(0, escape_and_pattern.find('\0'));
     if (length_of(escape) > 1) throw BadValue(fmt::format("ESCAPE takes one character, not {}", excerpt(escape)));
-    std::string regex = "(?s)";
-    bool has_single = false;
+    std::string wildcards;
     for (View rest = escape_and_pattern.substr(escape.size() + 1); !rest.empty();) {
       View character = take_first(rest);
       if (character == escape) {
         if (rest.empty()) throw BadValue("a LIKE pattern may not end in its escape character");
         character = take_first(rest);
       } else if (character == "%" || character == "_") {
-        has_single = has_single || character == "_";
-        regex += character == "_" ? "." : ".*";
+        wildcards += character;
         pieces_.emplace_back();
         continue;
       }
-      regex += RE2::QuoteMeta(character);
       pieces_.back() += character;
     }
-    if (has_single) regex_.emplace(regex);
+    if (wildcards.find('_') == std::string::npos) return;
+    std::string regex = "(?s)" + RE2::QuoteMeta(pieces_.front());
+    for (std::size_t i = 0; i < wildcards.size(); ++i)
+      regex += (wildcards[i] == '_' ? "." : ".*") + RE2::QuoteMeta(pieces_[i + 1]);
+    regex_.emplace(regex);
   }
 
   [[nodiscard]] bool matches(View text) const {
@@ -68,7 +69,7 @@ class LikePattern {
   }
 
  private:
-  std::vector<std::string> pieces_{1};  // between the % signs
+  std::vector<std::string> pieces_{1};  // between the wildcards
   std::optional<Regex> regex_;          // only for a pattern with _
 };
 

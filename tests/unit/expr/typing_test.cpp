@@ -120,6 +120,11 @@ TEST(Evaluation, MixesConstantsWithColumns) {
                           });
 }
 
+TEST(Evaluation, TakesPatternsThatComeRoundAgain) {
+  const Columns columns{{"pattern", column_from("string", R"(["a.", "b.", "", "a.", "b.", "", ".b", "a."])")}};
+  expect_columns(columns, {{"REG_MATCH('ab', pattern)", "[true,false,false,true,false,false,true,true]"}});
+}
+
 TEST(Typing, NestedChoicesDoNotGrowExponentially) {
   std::string expression = "n + 1";
   for (int level = 0; level < 40; ++level) expression = fmt::format("DECODE({}, 1, 2, 2, 3, 3, 1)", expression);
