@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "expr/evaluate.h"
+#include "expr/rounded_results.h"
 #include "expr/typing.h"
 #include "values/builder.h"
 #include "values/number.h"
@@ -104,6 +105,11 @@ bool may_change_as_double(const ExprPtr& value) {
   const std::string text = value_text(value->value, 0);
   const auto numeral = scan_numeral(text, NumberGrammar::json);
   return !numeral || !double_holds(*numeral);
+}
+
+bool may_round(const ExprPtr& value, const Type& to) {
+  if (to.kind == Kind::real) return may_change_as_double(value);
+  return to.is_nested() && value->type->kind == to.kind && !same_type(*value->type, to);
 }
 
 // As doubles, numbers that differ may be equal. As `json` they are compared digit by digit.
@@ -217,7 +223,10 @@ TypePtr unify(std::span<ExprPtr> values, Purpose purpose, const Span& span) {
       type = std::move(wider);
     }
   }
-  for (ExprPtr& value : values) value = convert(value, type);
+  const bool are_results = purpose == Purpose::results || purpose == Purpose::extremes;
+  for (ExprPtr& value : values) {
+    value = are_results && may_round(value, *type) ? convert_with_rounding_warning(value, type) : convert(value, type);
+  }
   return type;
 }
 

@@ -40,6 +40,7 @@ ExprPtr unquote_numbers(ExprPtr value);
 enum class Purpose : std::uint8_t {
   results,   // any of them may become one result, so `json` stays `json`
   ordering,  // they are compared, so `json` becomes what the others are
+  extremes,  // as for ordering, and one of them becomes the result
   equality,  // exactly; an inferred integer beside inferred text is taken as it was written
 };
 

@@ -162,6 +162,10 @@ std::string Lexer::hint_for_next() const {
   }
   if (at("==")) return "equality is written =";
   if (at("&&")) return "write AND";
+  if (at(":") && rest().starts_with(':')) return "a cast is written CAST(x AS type)";
+  if (at("ILIKE")) return "to ignore letter case, write LOWER(text) LIKE 'pattern'";
+  if (ascii_upper(trim(std::string_view(text_.value).substr(0, next_.offset))).ends_with("INTERVAL"))
+    return "write ADD_TO_DATE(date, 'DAY', 1), with any part and number";
   if (at("FILTER")) return "an aggregate takes its condition as a last argument, as in SUM(x, x > 0)";
   if (at("ORDER") || at("WITHIN"))
     return "an aggregate takes its rows as they come: sort them with `order_by`, in an `array` or an earlier step";

@@ -137,6 +137,7 @@ std::optional<std::string> Source::file_without(const std::string& column) const
 std::vector<Diagnostic> Source::warnings() const {
   std::vector<Diagnostic> warnings = state_->files.warnings;
   std::ranges::copy(state_->open->reading.warnings, std::back_inserter(warnings));
+  std::ranges::copy(state_->open->reading.dates.warnings(), std::back_inserter(warnings));
   if (const auto& contract = state_->typing.contract(); contract && contract->warning)
     warnings.push_back(*contract->warning);
   if (!state_->type) return warnings;

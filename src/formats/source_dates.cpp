@@ -33,7 +33,10 @@ BadValue no_date(std::string_view text, const Type& type) {
 }  // namespace
 
 SourceDates::SourceDates(const Yaml& options) {
-  for (const Yaml& format : options.list("date_format")) formats_.push_back(date_format_of(format));
+  for (const Yaml& option : options.list("date_format")) {
+    const DateFormat& format = formats_.emplace_back(date_format_of(option));
+    if (format.has_month_for_minutes()) warnings_.push_back(month_for_minutes_warning(format, option.span()));
+  }
 }
 
 void SourceDates::push(ColumnBuilder& builder, std::string_view text, char decimal_mark) {

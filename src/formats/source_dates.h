@@ -35,6 +35,7 @@ class SourceDates {
 
   // For the source.
 
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
   // `stated`, with a type of their own for the dates that `found` does not already hold as such.
   TypePtr watch(const TypePtr& stated, const Type& found);
   // The watched fields of `type` whose order is not known.
@@ -66,6 +67,7 @@ class SourceDates {
   void push_spelled(ColumnBuilder& builder, std::string_view text, Watched& field) const;
 
   std::vector<DateFormat> formats_;
+  std::vector<Diagnostic> warnings_;
   std::deque<Watched> watched_;
 };
 

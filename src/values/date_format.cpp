@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/errors.h"
 #include "base/strings.h"
+#include "values/print.h"
 
 namespace treefold {
 
@@ -96,10 +96,18 @@ Part part_named(std::string_view name) {
                  "the parts are YYYY, Q, MM, DD, HH24, MI, SS, MS, US and NS");
 }
 
-std::int64_t shown_value(const Code& code, Moment moment) {
+// A day or a longer part.
+std::int64_t part_of_date(const CivilDate& date, Part part) {
+  if (part == Part::year) return date.year;
+  if (part == Part::quarter) return (date.month + 2) / 3;
+  return part == Part::month ? date.month : date.day;
+}
+
+// `date` is the moment's.
+std::int64_t shown_value(const Code& code, Moment moment, const CivilDate& date) {
   constexpr std::int64_t kThursday = 4;  // 1970-01-01
-  const std::int64_t value = part_of(moment, code.part);
-  const auto day_of_year = [&] { return moment.days - *days_from_civil({part_of(moment, Part::year), 1, 1}) + 1; };
+  const std::int64_t value = code.part > Part::day ? part_of(moment, code.part) : part_of_date(date, code.part);
+  const auto day_of_year = [&] { return moment.days - *days_from_civil({date.year, 1, 1}) + 1; };
   switch (code.shows) {
     case Shows::julian_day:
       return moment.days + kJulianDayOfEpoch;
@@ -125,6 +133,12 @@ std::int64_t shown_value(const Code& code, Moment moment) {
 
 std::string_view name_of(const Code& code, std::size_t index) {
   return code.names[index].substr(0, code.width == 0 ? std::string_view::npos : code.width);
+}
+
+char* write_with_width(char* out, std::int64_t value, std::size_t width) {
+  if (value < 0) return fmt::format_to(out, "{:0{}}", value, width);
+  for (; width > 1 && value < power_of_ten(static_cast<int>(width) - 1); --width) *out++ = '0';
+  return write_integer(out, value);
 }
 
 bool take_word(std::string_view& text, std::string_view word) {
@@ -210,14 +224,9 @@ std::int64_t DatePart::months() const {
 }
 
 std::int64_t part_of(Moment moment, Part part) {
-  if (part > Part::day) {
-    const Part whole = std::min(static_cast<Part>(static_cast<int>(part) - 1), Part::second);
-    return moment.nanos % nanos_in(whole) / nanos_in(part);
-  }
-  const CivilDate date = civil_from_days(moment.days);
-  if (part == Part::year) return date.year;
-  if (part == Part::quarter) return (date.month + 2) / 3;
-  return part == Part::month ? date.month : date.day;
+  if (part <= Part::day) return part_of_date(civil_from_days(moment.days), part);
+  const Part whole = std::min(static_cast<Part>(static_cast<int>(part) - 1), Part::second);
+  return moment.nanos % nanos_in(whole) / nanos_in(part);
 }
 
 DateFormat::DateFormat(std::string_view format) : text_(format) {
@@ -247,15 +256,30 @@ Part DateFormat::finest_part() const {
   return finest;
 }
 
+bool DateFormat::has_month_for_minutes() const {
+  const auto is_part = [&](std::size_t item, Part part) {
+    return item < items_.size() && items_[item].code != nullptr && items_[item].code->part == part;
+  };
+  const auto is_plain = [&](std::size_t item) { return item < items_.size() && items_[item].code == nullptr; };
+  bool found = false;
+  for (std::size_t i = 0; i < items_.size(); ++i) {
+    if (is_part(i, Part::minute)) return false;
+    if (!is_part(i, Part::month) || !items_[i].code->names.empty()) continue;
+    found |= is_part(is_plain(i - 1) && items_[i - 1].text != " " ? i - 2 : i - 1, Part::hour) ||
+             is_part(is_plain(i + 1) ? i + 2 : i + 1, Part::second);
+  }
+  return found;
+}
+
 void DateFormat::write(Bytes& out, Moment moment) const {
-  constexpr std::size_t kLongestNumber = 24;
+  const CivilDate date = civil_from_days(moment.days);
   for (const auto& [code, text] : items_) {
     if (code == nullptr) {
       append(out, text);
     } else if (code->names.empty()) {
-      out.end_at(fmt::format_to(out.room(kLongestNumber), "{:0{}}", shown_value(*code, moment), code->width));
+      out.end_at(write_with_width(out.room(kLongestScalar), shown_value(*code, moment, date), code->width));
     } else {
-      append(out, name_of(*code, static_cast<std::size_t>(shown_value(*code, moment) - 1)));
+      append(out, name_of(*code, static_cast<std::size_t>(shown_value(*code, moment, date) - 1)));
     }
   }
 }
@@ -279,9 +303,16 @@ std::optional<Moment> DateFormat::read(std::string_view text) const {
     return true;
   };
   const auto moment = scan(gather) ? reading.moment() : std::nullopt;
+  if (!moment) return std::nullopt;
+  const CivilDate date = civil_from_days(moment->days);
   // The second pass catches minute 61, a wrong weekday, and a code that comes twice with two values.
-  const auto agrees = [&](const Code& code, std::int64_t value) { return shown_value(code, *moment) == value; };
-  return moment && scan(agrees) ? moment : std::nullopt;
+  const auto agrees = [&](const Code& code, std::int64_t value) { return shown_value(code, *moment, date) == value; };
+  return scan(agrees) ? moment : std::nullopt;
+}
+
+Diagnostic month_for_minutes_warning(const DateFormat& format, const Span& span) {
+  return warning("date-code", span, fmt::format("{} has the month where minutes would stand", excerpt(format.text())),
+                 "MM is the month in any letter case; write MI for minutes, and HH24 for hours from 0 to 23");
 }
 
 }  // namespace treefold

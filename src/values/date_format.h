@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.h"
 #include "base/vec.h"
 #include "values/calendar.h"
 
@@ -36,6 +37,8 @@ class DateFormat {
   [[nodiscard]] const std::string& text() const { return text_; }
   // The finest part that it names.
   [[nodiscard]] Part finest_part() const;
+  // As in HH:mm, which is hours and minutes in Java.
+  [[nodiscard]] bool has_month_for_minutes() const;
 
   void write(Bytes& out, Moment moment) const;
   // Empty unless all of the text fits, and all that it says is true of one moment. Parts that the format leaves out
@@ -53,5 +56,7 @@ class DateFormat {
   std::string text_;
   std::vector<Item> items_;
 };
+
+Diagnostic month_for_minutes_warning(const DateFormat& format, const Span& span);
 
 }  // namespace treefold

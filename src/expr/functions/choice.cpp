@@ -23,8 +23,9 @@ ExprPtr bind_by_subject(CallSite& call, const Test& test) {
   return bind_case(call);
 }
 
-// `a = b`, but null equals null and nothing else.
+// A condition: `a = b`, but null equals null and nothing else.
 ExprPtr make_match(const ExprPtr& a, const ExprPtr& b, const CallSite& decode) {
+  if (is_constant(b) && !b->value.is_missing(0)) return make_call("=", {a, b}, decode.span);
   CallSite call{decode.function, {a, b}, decode.span};
   unify(call.args, Purpose::equality, call.span);
   return call.finish(plain_type(Kind::boolean), [](const Call& in) {
@@ -134,7 +135,7 @@ ExprPtr bind_indexof(CallSite& call) {
 // The value that compares with all others as `Order`.
 template <int Order>
 ExprPtr bind_extreme(CallSite& call) {
-  return call.finish(unify(call.args, Purpose::ordering, call.span), [](const Call& in) {
+  return call.finish(unify(call.args, Purpose::extremes, call.span), [](const Call& in) {
     const Buffer nulls = null_where_any(in.args, in.size);
     Column best = in.args[0];
     for (const Column& next : in.args.subspan(1)) {

@@ -51,7 +51,8 @@ ExprPtr bind_to_date(CallSite& call) {
     const auto moment = format.read(text);
     if (!moment) {
       throw BadValue(fmt::format("{} is not a date in the format {}", excerpt(text), excerpt(format.text())),
-                     "IS_DATE(text, format) tests for it");
+                     format.has_month_for_minutes() ? month_for_minutes_warning(format, {}).hint
+                                                    : "IS_DATE(text, format) tests for it");
     }
     const auto value = moment_value(*moment, *type, Rounding::forbid);
     if (!value) throw_misfit(excerpt(text), *type, moment_value(*moment, *type, Rounding::down).has_value());

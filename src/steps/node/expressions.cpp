@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "expr/aggregate.h"
 #include "expr/coerce.h"
+#include "expr/date_slips.h"
 #include "expr/function.h"
 #include "expr/informatica.h"
 #include "expr/typing.h"
@@ -34,16 +35,18 @@ Error unknown_function_error(const Syntax& call, const Language& language) {
         .with_hint(fmt::format("write {} OVER (PARTITION BY ... ORDER BY ...), or OVER () for the rows as they come",
                                window->signature));
   }
-  if (equal_ignoring_case(call.name, "NVL") || equal_ignoring_case(call.name, "IFNULL"))
-    return mapping_error("unknown-function", call.name_span, fmt::format("no function '{}'", call.name))
-        .with_candidates({"COALESCE"});
+  const std::string name = ascii_upper(call.name);
+  Error error = mapping_error("unknown-function", call.name_span, fmt::format("no function '{}'", call.name));
+  if (name == "NVL" || name == "IFNULL") return error.with_candidates({"COALESCE"});
+  constexpr std::array<std::string_view, 7> kParts{"YEAR", "QUARTER", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"};
+  if (std::ranges::count(kParts, name) > 0)
+    return error.with_hint(fmt::format("write GET_DATE_PART(date, '{}')", name));
   std::vector<std::string> known = language.function_names();
   for (const WindowFunction& function : kWindowFunctions) known.emplace_back(function.name);
   for (const Function& function : all_functions()) known.emplace_back(function.name);
   for (const Aggregate& aggregate : all_aggregates()) known.emplace_back(aggregate.name);
   known.insert(known.end(), {"POSITION", "ROW_ID", "CUME", "MOVINGSUM", "MOVINGAVG"});
-  return mapping_error("unknown-function", call.name_span, fmt::format("no function '{}'", call.name))
-      .with_candidates(nearest_names(call.name, known));
+  return error.with_candidates(nearest_names(call.name, known));
 }
 
 // Columns of two rows, as a join compares them.
@@ -222,6 +225,7 @@ ExprPtr ExprBinder::bind_call(const Syntax& call) {
   if (function->name == "=" && are_keys(args)) return bind_equality(args[0], args[1], call.span, *step_);
   ExprPtr result = make_call(call.name, args, call.span, std::move(aliases), step_->catalog.language().dialect());
   warn_of_equalities(function->name, args, call.span, *step_);
+  if (auto warning = date_code_warning(function->name, args)) step_->warnings.push_back(std::move(*warning));
   return result;
 }
 

@@ -112,7 +112,8 @@ class WindowBinder {
     if (function == nullptr) {
       std::vector<std::string> names;
       for (const WindowFunction& known : kWindowFunctions) names.emplace_back(known.name);
-      throw mapping_error("bad-window", call.span, "OVER cannot follow this")
+      throw mapping_error("bad-window", call.span,
+                          name.empty() ? "OVER cannot follow this" : fmt::format("no window function '{}'", call.name))
           .with_hint(fmt::format(
               "OVER follows an aggregate, or {}; other functions go around it, as in ROUND(AVG(x) OVER (), 2)",
               join(names, ", ")));

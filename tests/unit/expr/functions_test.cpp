@@ -60,6 +60,7 @@ TEST(Functions, MatchPatterns) {
       {"ARRAY('ñ' LIKE '_', 'a' LIKE 'a%a', 'a.b' LIKE '%.%', 'ab' LIKE '._', '' LIKE '%')",
        "[true,false,true,false,true]"},
       {"ARRAY('5%' LIKE '5!%' ESCAPE '!', '55' LIKE '5!%' ESCAPE '!', 'a' LIKE NULL)", "[true,false,null]"},
+      {"ARRAY('a.b(c' LIKE 'a._(%', 'axb(c' LIKE 'a._(%', 'a_ñ' LIKE '_!__' ESCAPE '!')", "[true,false,true]"},
       {"REG_MATCH('ab1', '[a-z]+')", "false"},
       {"ARRAY(REG_EXTRACT('a1', '[0-9]'), REG_EXTRACT('a', '(x)?a'), REG_EXTRACT('a1', '([0-9])', 1, 1))",
        R"(["1",null,null])"},
@@ -74,6 +75,10 @@ TEST(Functions, ReadAndWriteDates) {
       {"TO_CHAR(TIMESTAMP '1969-12-31 00:05:09.25', 'YY Q MONTH DDD DAY HH12:MI:SS.MS AM \"at\" US')",
        R"("69 4 December 365 Wednesday 12:05:09.250 AM at 250000")"},
       {"TO_DATE('1 OCT 20 12:30:00.5 am', 'DD MON YY HH:MI:SS.US AM')", R"("2020-10-01T00:30:00.500")"},
+      {"TO_CHAR(TIMESTAMP '0007-01-02 00:00:01.000002', 'YYYY DDD SSSSS NS')", R"("0007 002 00001 000002000")"},
+      {"TO_CHAR(DATE '-0044-03-15', 'YYYY-MM')", R"("-044-03")"},
+      {"TO_DATE('2020-03-05 11:07', 'yyyy-MM-dd HH:mm')",
+       "data: '2020-03-05 11:07' is not a date in the format 'yyyy-MM-dd HH:mm'; MM is the month in any letter case"},
       {"TO_DATE(20201001, 'YYYYMMDD')", R"("2020-10-01")"},
       {"TO_DATE('1.10.20', 'DD.MM.YYYY')", "data: '1.10.20' is not a date in the format 'DD.MM.YYYY'"},
       {"ARRAY(IS_DATE('10:61', 'HH24:MI'), IS_DATE('Mon 2020-10-01', 'DY YYYY-MM-DD'), IS_DATE('2021 366', 'YYYY "
