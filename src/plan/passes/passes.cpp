@@ -19,6 +19,7 @@ void run_passes(LogicalPlan& plan, bool optimizes) {
   for_each_select(plan, find_correlations);
   for_each_select(plan, use_aggregate_states);
   for_each_select(plan, choose_join_indexes);
+  for_each_select(plan, look_up_cases);
   for_each_select(plan, share_subexpressions);
 }
 

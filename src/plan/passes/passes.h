@@ -17,6 +17,8 @@ void find_correlations(LogicalSelect& select);
 void use_aggregate_states(LogicalSelect& select);
 // Finds what an index can do for a join's condition beyond its equalities.
 void choose_join_indexes(LogicalSelect& select);
+// Finds by hash the branch of a CASE that maps values to constants.
+void look_up_cases(LogicalSelect& select);
 // Has an expression that stands in several places computed once.
 void share_subexpressions(LogicalSelect& select);
 
