@@ -150,7 +150,7 @@ class RangeRunner {
     const Batch first = table.first_row();
     std::vector<Column> key;
     for (SortKey& part : op_->keys(first)) key.push_back(std::move(part.column));
-    const std::string what = fmt::format("for {}, the {} of {}", step_, counted(table.rows(), "row"),
+    const std::string what = fmt::format("for {}, the rows of {}", step_,
                                          key.empty() ? "its one group" : "the group with the key " + show_key(key));
     return workspace_
         ->over_budget_error(what, table.estimated_bytes(),
