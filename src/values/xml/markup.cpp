@@ -1,5 +1,8 @@
 #include "values/xml/markup.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/errors.h"
 #include "base/strings.h"
 #include "values/xml/names.h"
@@ -12,12 +15,20 @@ namespace {
                  "remove it with REG_REPLACE, or write the value with ENC_BASE64");
 }
 
+// The bytes that may need an escape, or start a character that XML cannot hold.
+constexpr auto kIsSpecial = [] {
+  std::array<bool, 256> is_special{};
+  std::fill_n(is_special.begin(), ' ', true);
+  for (const char c : std::string_view("&<>\"\xEF")) is_special[static_cast<unsigned char>(c)] = true;
+  return is_special;
+}();
+
 // A parser turns a carriage return into a line feed, and in an attribute all three into spaces.
 void append_escaped(Bytes& out, std::string_view text, bool in_attribute) {
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto c = static_cast<unsigned char>(text[at]);
-    if (c > '>' && c != 0xEF) continue;
+    if (!kIsSpecial[c]) continue;
     std::string_view escape;
     if (c == '&') escape = "&amp;";
     if (c == '<') escape = "&lt;";
