@@ -18,6 +18,11 @@ namespace {
 
 Rounding rounding_of(CastMode mode) { return mode == CastMode::exact ? Rounding::forbid : Rounding::half_away; }
 
+void push_cast(ColumnBuilder& builder, std::string_view text, CastMode mode) {
+  if (mode == CastMode::or_null && !may_spell(text, builder.type())) return builder.push_missing();
+  push_parsed(builder, text, rounding_of(mode));
+}
+
 // `convert(row)` adds the new value of a present row to `builder`.
 template <class Convert>
 Column convert_rows(const Column& column, ColumnBuilder& builder, CastMode mode, RowFaults* faults,
@@ -104,7 +109,6 @@ Column cast_json(const Column& column, const TypePtr& to, CastMode mode, RowFaul
   JsonDecoder decoder(builder, decoding);
   return convert_rows(column, builder, mode, faults, [&](std::size_t row) {
     const std::string_view text = column.text(row);
-    if (mode == CastMode::or_null && !may_spell(value_text(column, row), *to)) return builder.push_missing();
     const bool is_container = text.starts_with('{') || text.starts_with('[');
     if (to->is_nested() || (is_container && (to->kind != Kind::string || mode == CastMode::exact))) {
       decoder.decode_text(text);
@@ -114,7 +118,7 @@ Column cast_json(const Column& column, const TypePtr& to, CastMode mode, RowFaul
     const auto numeral =
         to->kind == Kind::real && mode == CastMode::exact ? scan_numeral(text, NumberGrammar::json) : std::nullopt;
     if (numeral && !double_holds(*numeral)) throw_misfit(excerpt(text), *to, true);
-    push_parsed(builder, value_text(column, row), decoding.rounding);
+    push_cast(builder, value_text(column, row), mode);
   });
 }
 
@@ -127,12 +131,10 @@ Column cast_through_text(const Column& column, const TypePtr& to, CastMode mode,
     }
     if (to->kind == Kind::binary) {
       builder.push(column.text(row));
-    } else if (is_bytes && mode == CastMode::or_null && !may_spell(column.text(row), *to)) {
-      builder.push_missing();
     } else if (is_bytes) {
-      push_parsed(builder, column.text(row), rounding_of(mode));
+      push_cast(builder, column.text(row), mode);
     } else {
-      push_parsed(builder, value_text(column, row), rounding_of(mode));
+      push_cast(builder, value_text(column, row), mode);
     }
   });
 }

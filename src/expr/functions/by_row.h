@@ -58,6 +58,7 @@ class Parameter {
     std::string own(text);
     const auto known = known_.find(own);
     prepared_ = known != known_.end() ? known->second : std::make_shared<const T>(text);
+    // The first is not kept, so that a constant leaves nothing to copy for each batch.
     if (known == known_.end() && !text_.empty() && known_.size() < kMostKnown) known_.emplace(own, prepared_);
     text_ = std::move(own);
   }

@@ -27,9 +27,9 @@ double by_printing(float value) {
 
 }  // namespace
 
-// Rounds to ever more places until that gives the same float again, which is several times as quick as printing it.
+// Of several roundings, the shortest that gives the same float again. That is several times as quick as printing it.
 double float_as_double(float value) {
-  // The first try has 5 or 6 digits, of which only one decimal can be this float, and the last has at least 9.
+  // The shortest has 5 or 6 digits, of which only one decimal can be this float, and the longest has at least 9.
   constexpr int kFirstDigits = 5;
   constexpr int kTries = 5;
   // A sum with this has no fraction left.

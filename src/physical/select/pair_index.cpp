@@ -134,7 +134,7 @@ class AlternativesIndex final : public PairIndex {
     Rows segment_of(rows->size(), kNoRow);
     const Rows numbers = segment_numbers(matches.offsets);
     for (std::size_t i = 0; i < numbers.size(); ++i) segment_of[matches.rows[i]] = numbers[i];
-    const Column segments = RowMap(std::move(segment_of)).as_key();
+    const Column segments = key_of_rows(segment_of);
     for (const KeyPairs& alternative : alternatives) {
       std::vector<Column> keys = evaluator.values(alternative.side, rows);
       keys.push_back(segments);
@@ -144,9 +144,7 @@ class AlternativesIndex final : public PairIndex {
 
  private:
   [[nodiscard]] FindPairs finder(const FramePtr& left, RowSpan segments, const Evaluator& evaluator) const override {
-    Rows copy;
-    copy.append(segments);
-    const Column segment_key = RowMap(std::move(copy)).as_key();
+    const Column segment_key = key_of_rows(segments);
     std::vector<RowMap> hits;
     for (std::size_t i = 0; i < indexes_.size(); ++i) {
       std::vector<Column> keys = evaluator.values(alternatives_[i].left, left);

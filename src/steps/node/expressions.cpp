@@ -30,12 +30,12 @@ void warn_of_equalities(std::string_view name, std::span<const ExprPtr> args, co
 }
 
 Error unknown_function_error(const Syntax& call, const Language& language) {
-  if (const WindowFunction* window = find_window_function(ascii_upper(call.name))) {
+  const std::string name = ascii_upper(call.name);
+  if (const WindowFunction* window = find_window_function(name)) {
     return mapping_error("bad-window", call.span, fmt::format("{} needs OVER", window->name))
         .with_hint(fmt::format("write {} OVER (PARTITION BY ... ORDER BY ...), or OVER () for the rows as they come",
                                window->signature));
   }
-  const std::string name = ascii_upper(call.name);
   Error error = mapping_error("unknown-function", call.name_span, fmt::format("no function '{}'", call.name));
   if (name == "NVL" || name == "IFNULL") return error.with_candidates({"COALESCE"});
   constexpr std::array<std::string_view, 7> kParts{"YEAR", "QUARTER", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"};
